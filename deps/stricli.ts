@@ -1,0 +1,1 @@
+export * from "npm:@stricli/core@1.3.0";

@@ -1,0 +1,99 @@
+import { dirname, join, resolve } from "node:path";
+import { listFolder, lstat, readText } from "../system/files.ts";
+import type { GitConfig } from "./config.ts";
+import type { Git } from "./git.ts";
+
+/** A checkout as git lists it, whoever made it. */
+export interface Checkout {
+  path: string;
+  /** `null` before the first commit. */
+  head: string | null;
+  branch: string | null;
+  /** The reason for `git worktree lock`, which may be empty; `null` when not locked. */
+  locked: string | null;
+  /** Git cannot find the folder or its `.git` file. */
+  prunable: boolean;
+}
+
+export async function listCheckouts(git: Git): Promise<Checkout[]> {
+  const text = await git.text(["worktree", "list", "--porcelain", "-z"]);
+  return text.split("\0\0").slice(0, -1).flatMap((record) => {
+    const fields = new Map(
+      record.split("\0").map((field) => {
+        const [label, ...value] = field.split(" ");
+        return [label, value.join(" ")];
+      }),
+    );
+    if (fields.has("bare")) return [];
+    return {
+      path: fields.get("worktree")!,
+      head: /[^0]/.test(fields.get("HEAD") ?? "") ? fields.get("HEAD")! : null,
+      branch: fields.get("branch")?.replace(/^refs\/heads\//, "") ?? null,
+      locked: fields.get("locked") ?? null,
+      prunable: fields.has("prunable"),
+    };
+  });
+}
+
+/** The private git directory of every linked checkout. */
+export function listPrivateGitDirs(commonDir: string): string[] {
+  const parent = join(commonDir, "worktrees");
+  return listFolder(parent).filter((entry) => entry.isDirectory)
+    .map((entry) => join(parent, entry.name));
+}
+
+/** Where a private git directory says its checkout is. */
+export function registeredPath(gitDir: string): string | undefined {
+  const pointer = readText(join(gitDir, "gitdir"))?.replace(/\n$/, "");
+  return pointer ? dirname(resolve(gitDir, pointer)) : undefined;
+}
+
+/** Where a checkout's `.git` file says its private git directory is. */
+export function linkedGitDir(path: string): string | undefined {
+  if (!lstat(join(path, ".git"))?.isFile) return;
+  const pointer = /^gitdir: (.+)/.exec(readText(join(path, ".git")) ?? "")?.[1];
+  return pointer && resolve(path, pointer);
+}
+
+/** Registers an empty, detached checkout. Needs the repository lock. */
+export async function registerCheckout(git: Git, path: string, commit: string): Promise<void> {
+  await git.run(["worktree", "add", "--quiet", "--no-checkout", "--detach", path, commit]);
+}
+
+/** Writes a commit's files into a checkout that holds nobody's work. */
+export async function writeCheckout(git: Git, commit: string, config: GitConfig): Promise<void> {
+  const workers = { "checkout.workers": config.get("checkout.workers") ?? "0" };
+  await git.withoutHooks().with({ config: workers })
+    .run(["read-tree", "--reset", "-u", "--no-recurse-submodules", commit]);
+}
+
+/** Puts HEAD on a new branch whose commit is already checked out. */
+export async function attachHead(git: Git, branch: string): Promise<void> {
+  await git.withoutHooks()
+    .run(["symbolic-ref", "-m", `wt: start on ${branch}`, "HEAD", `refs/heads/${branch}`]);
+}
+
+/** Switches a clean checkout to a branch. Git refuses one in use elsewhere, even mid-rebase. */
+export async function switchBranch(git: Git, branch: string): Promise<void> {
+  await git.withoutHooks().run(["switch", "-q", "--no-guess", "--no-recurse-submodules", branch]);
+}
+
+/** Needs the repository lock, and a destination that does not exist. */
+export async function moveCheckout(git: Git, from: string, to: string): Promise<void> {
+  await git.run(["worktree", "move", from, to]);
+}
+
+/** Mends the two pointers between a checkout and its private git directory. */
+export async function repairCheckouts(git: Git, paths: readonly string[]): Promise<void> {
+  await git.run(["worktree", "repair", ...paths]);
+}
+
+/** Runs post-checkout as `git worktree add` would have. */
+export async function runPostCheckoutHook(
+  git: Git,
+  commit: string,
+): Promise<{ ok: boolean; output: string }> {
+  const args = ["post-checkout", "--", "0".repeat(commit.length), commit, "1"];
+  const result = await git.run(["hook", "run", "--ignore-missing", ...args], { allow: "any" });
+  return { ok: result.code === 0, output: result.stdout + result.stderr };
+}

@@ -1,0 +1,49 @@
+import type { Git } from "./git.ts";
+
+export interface CommitSummary {
+  oid: string;
+  committedAt: number;
+  /** The author's time and address, which a rebase or an amend keeps. */
+  authorship: string;
+}
+
+/** The commits that `rev-list` selects with these revisions, newest first. */
+export async function listCommits(
+  git: Git,
+  revisions: readonly string[],
+  limit: number,
+): Promise<CommitSummary[]> {
+  const format = ["--no-commit-header", "--format=%H %ct %at %ae", `--max-count=${limit}`];
+  return (await git.lines(["rev-list", ...format, ...revisions, "--"])).map((line) => {
+    const [oid, seconds, ...author] = line.split(" ");
+    return { oid: oid!, committedAt: Number(seconds) * 1000, authorship: author.join(" ") };
+  });
+}
+
+export interface Divergence {
+  ahead: number;
+  behind: number;
+}
+
+/** How many commits `tip` has that `base` lacks, and the reverse. */
+export async function divergence(git: Git, tip: string, base: string): Promise<Divergence> {
+  if (tip === base) return { ahead: 0, behind: 0 };
+  const counts = await git.text(["rev-list", "--left-right", "--count", `${tip}...${base}`, "--"]);
+  const [ahead, behind] = counts.split("\t").map(Number) as [number, number];
+  return { ahead, behind };
+}
+
+export function isAncestor(git: Git, ancestor: string, descendant: string): Promise<boolean> {
+  return git.succeeds(["merge-base", "--is-ancestor", ancestor, descendant]);
+}
+
+/** A regular file's content in a commit; `undefined` if it is not there. */
+export async function readCommittedFile(
+  git: Git,
+  commit: string,
+  path: string,
+): Promise<Uint8Array | undefined> {
+  const entry = await git.text(["ls-tree", "--full-tree", commit, "--", `:(literal)${path}`]);
+  const oid = /^100\d+ blob (\w+)/.exec(entry)?.[1];
+  return oid ? (await git.run(["cat-file", "blob", oid])).bytes : undefined;
+}

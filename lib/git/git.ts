@@ -1,0 +1,94 @@
+import type { Context, Environment } from "../context.ts";
+import { failure, knownFault, type WtError } from "../errors.ts";
+import { capture, type Captured } from "../system/process.ts";
+import { nonEmptyLines } from "../system/text.ts";
+
+export interface GitOverrides {
+  env?: Environment;
+  /** Settings passed with `-c`. */
+  config?: Readonly<Record<string, string>>;
+}
+
+export interface RunOptions {
+  input?: string | Uint8Array;
+  /** Exit codes besides 0 that are answers. Any other throws, so a failure never reads as "none". */
+  allow?: readonly number[] | "any";
+}
+
+const GIT_ENVIRONMENT = {
+  // Looking must not take index.lock from under an agent.
+  GIT_OPTIONAL_LOCKS: "0",
+  LANGUAGE: "en",
+  // Tells wt's own hooks who is calling.
+  WT_INTERNAL: "1",
+};
+
+/** Runs git in one folder. Only code in lib/git calls its methods; the rest passes it along. */
+export class Git {
+  constructor(
+    readonly context: Context,
+    readonly cwd: string,
+    private readonly overrides: GitOverrides = {},
+  ) {}
+
+  at(cwd: string): Git {
+    return new Git(this.context, cwd, this.overrides);
+  }
+
+  with({ env, config }: GitOverrides): Git {
+    return new Git(this.context, this.cwd, {
+      env: { ...this.overrides.env, ...env },
+      config: { ...this.overrides.config, ...config },
+    });
+  }
+
+  /** Skips the hooks folder, which a relative `core.hooksPath` lets a checkout supply. */
+  withoutHooks(): Git {
+    return this.with({ config: { "core.hooksPath": "/dev/null" } });
+  }
+
+  async run(args: readonly string[], { input, allow = [] }: RunOptions = {}): Promise<Captured> {
+    const settings = Object.entries(this.overrides.config ?? {})
+      .flatMap(([key, value]) => ["-c", `${key}=${value}`]);
+    const result = await capture(this.context, ["git", ...settings, ...args], {
+      cwd: this.cwd,
+      env: { ...GIT_ENVIRONMENT, ...this.overrides.env },
+      input,
+    });
+    if (result.code === 0 || allow === "any" || allow.includes(result.code)) return result;
+    throw gitFailure(args, result);
+  }
+
+  /** The output without its final newline. */
+  async text(args: readonly string[], options?: RunOptions): Promise<string> {
+    return (await this.run(args, options)).stdout.replace(/\n$/, "");
+  }
+
+  async lines(args: readonly string[], options?: RunOptions): Promise<string[]> {
+    const text = await this.text(args, options);
+    return text === "" ? [] : text.split("\n");
+  }
+
+  /** The NUL-terminated fields of a `-z` command. */
+  async fields(args: readonly string[], options?: RunOptions): Promise<string[]> {
+    return (await this.run(args, options)).stdout.split("\0").slice(0, -1);
+  }
+
+  /** For commands that answer yes with 0 and no with 1. */
+  async succeeds(args: readonly string[]): Promise<boolean> {
+    return (await this.run(args, { allow: [1] })).code === 0;
+  }
+}
+
+export function gitFailure(args: readonly string[], { code, stderr }: Captured): WtError {
+  const fault = knownFault(stderr);
+  return failure(fault?.code ?? "git_failed", `git ${args[0]} failed with exit code ${code}`, {
+    evidence: nonEmptyLines(stderr).slice(-12),
+    hint: fault?.hint ?? "Fix what git reports, then run the command again.",
+  });
+}
+
+/** Input for a `-z --stdin` command. */
+export function nulTerminated(items: readonly string[]): string {
+  return items.map((item) => `${item}\0`).join("");
+}

@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import type { Repository } from "../git/repository.ts";
+import { makePrivateFolder, readJson, writeJson } from "../system/files.ts";
+import { newId } from "../system/text.ts";
+import { statePath } from "../workspace.ts";
+
+interface Identity {
+  id: string;
+  /** Where the repository was when this was written. */
+  commonDir: string;
+}
+
+/** The repository's id, made on first use. A moved repository keeps it; a copy gets its own. */
+export function identifyRepository(repository: Repository): string {
+  const { commonDir } = repository;
+  const known = readIdentity(commonDir);
+  if (known?.commonDir === commonDir) return known.id;
+
+  makePrivateFolder(statePath({ repository }));
+  using turn = Deno.openSync(statePath({ repository }));
+  turn.lockSync(true);
+  const found = readIdentity(commonDir);
+  if (found?.commonDir === commonDir) return found.id;
+  const moved = found && readIdentity(found.commonDir)?.commonDir !== found.commonDir;
+  const relinked = found && !moved && Deno.realPathSync(found.commonDir) === commonDir;
+  const id = found && (moved || relinked) ? found.id : newId();
+  writeJson(identityPath(commonDir), { id, commonDir } satisfies Identity);
+  return id;
+}
+
+/** The id of the repository at a path, if wt has been used in it. */
+export function repositoryIdAt(commonDir: string): string | undefined {
+  return readIdentity(commonDir)?.id;
+}
+
+function identityPath(commonDir: string): string {
+  return join(commonDir, "wt-state", "repository.json");
+}
+
+function readIdentity(commonDir: string): Identity | undefined {
+  return readJson<Identity>(identityPath(commonDir));
+}

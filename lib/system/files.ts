@@ -1,0 +1,114 @@
+import { basename, dirname, join } from "node:path";
+
+/** Turns "no such file" into `undefined`. Every other fault still throws. */
+export function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return;
+    throw error;
+  }
+}
+
+export function lstat(path: string): Deno.FileInfo | undefined {
+  return unlessMissing(() => Deno.lstatSync(path));
+}
+
+/** True for a dangling link too. */
+export function exists(path: string): boolean {
+  return lstat(path) !== undefined;
+}
+
+export function readText(path: string): string | undefined {
+  return unlessMissing(() => Deno.readTextFileSync(path));
+}
+
+/** Reads a file that wt wrote with `writeJson`. */
+export function readJson<T>(path: string): T | undefined {
+  const text = readText(path);
+  return text === undefined ? undefined : JSON.parse(text);
+}
+
+/** The entries of a folder; none if it is missing. */
+export function listFolder(path: string): Deno.DirEntry[] {
+  return unlessMissing(() => [...Deno.readDirSync(path)]) ?? [];
+}
+
+export function makePrivateFolder(path: string): void {
+  Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Replaces a file in one step, so that a reader or a crash never meets half of it. */
+export function writeAtomically(path: string, content: string | Uint8Array, mode = 0o600): void {
+  const temporary = `${path}.${Deno.pid}.tmp`;
+  try {
+    if (typeof content === "string") Deno.writeTextFileSync(temporary, content, { mode });
+    else Deno.writeFileSync(temporary, content, { mode });
+    Deno.renameSync(temporary, path);
+  } catch (error) {
+    removeFile(temporary);
+    throw error;
+  }
+}
+
+export function writeJson(path: string, value: unknown): void {
+  writeAtomically(path, JSON.stringify(value));
+}
+
+export function removeFile(path: string): void {
+  unlessMissing(() => Deno.removeSync(path));
+}
+
+/** Deletes a tree that wt has accounted for. Links are removed, never followed. */
+export async function removeTree(path: string): Promise<void> {
+  try {
+    await Deno.remove(path, { recursive: true });
+  } catch (error) {
+    if (!exists(path)) return;
+    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    // Go and some build tools leave folders without write permission.
+    makeFoldersWritable(path);
+    await Deno.remove(path, { recursive: true });
+  }
+}
+
+function makeFoldersWritable(path: string): void {
+  Deno.chmodSync(path, 0o700);
+  for (const entry of listFolder(path)) {
+    if (entry.isDirectory) makeFoldersWritable(join(path, entry.name));
+  }
+}
+
+/** Removes a folder only if it is empty, and says whether it did. */
+export function removeEmptyFolder(path: string): boolean {
+  if (!lstat(path)?.isDirectory || listFolder(path).length > 0) return false;
+  removeFile(path);
+  return true;
+}
+
+/** Resolves the links in as much of the path as exists. */
+export function realPath(path: string): string {
+  return unlessMissing(() => Deno.realPathSync(path)) ??
+    join(realPath(dirname(path)), basename(path));
+}
+
+/** Whether `path` is `folder` or lies below it. Both are absolute, or both relative. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || folder === "" || folder === "/" || path.startsWith(`${folder}/`);
+}
+
+/** The folders above a relative path, outermost first: `a/b/c` gives `a` and `a/b`. */
+export function parentsOf(path: string): string[] {
+  const parts = path.split("/");
+  return parts.slice(1).map((_, index) => parts.slice(0, index + 1).join("/"));
+}
+
+/** A relative folder, then each one above it, down to "" for the root. */
+export function selfAndParents(folder: string): string[] {
+  return folder === "" ? [""] : [folder, ...parentsOf(folder).reverse(), ""];
+}
+
+/** The first parent of `path` under `root` that is a link or a file, so unsafe to write through. */
+export function obstructingParent(root: string, path: string): string | undefined {
+  return parentsOf(path).find((parent) => lstat(join(root, parent))?.isDirectory === false);
+}
