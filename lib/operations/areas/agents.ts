@@ -1,0 +1,6 @@
+import type { Area } from "../area.ts";
+
+/** What this area adds to each entry of `wt list --json`. */
+export type AgentsFacts = object;
+
+export const agentsArea: Area = {};

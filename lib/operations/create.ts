@@ -1,0 +1,103 @@
+import { currentProject, type Project } from "../config/settings.ts";
+import { inform } from "../context.ts";
+import { usageError } from "../errors.ts";
+import { withLock, worktreeLock } from "../journal/locks.ts";
+import { selectIncludedFiles } from "../provision/included_files.ts";
+import { startEarly } from "../system/concurrency.ts";
+import { formatBytes, newId } from "../system/text.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Base, describeBase, resolveBase } from "../worktrees/base.ts";
+import { baseDirFor } from "../worktrees/base_dir.ts";
+import { createCheckout, type CreationRequest } from "../worktrees/creation.ts";
+import { placeNewBranch, placeSlug, requireValidBranchName } from "../worktrees/naming.ts";
+import { randomSlug, slugify } from "../worktrees/slug.ts";
+import type { Worktree } from "../store/worktrees.ts";
+import { AREAS } from "./areas.ts";
+import { provision, type Provisioned } from "./provision.ts";
+
+export const TASK_LIMIT = 1 << 20;
+
+export interface CreateOptions {
+  /** What the worktree is for. It names the branch. */
+  task?: string;
+  /** An exact name for the new branch. */
+  branch?: string;
+  /** The revision to start from, or a base that an earlier call returned. */
+  base?: string | Base;
+  /** Overrides the `fetch` setting. */
+  fetch?: boolean;
+  /** false skips install and setup. */
+  setup?: boolean;
+  title?: string;
+  /** The agent of the first conversation. */
+  agent?: string;
+  /** Runs when the checkout exists, before it is provisioned. */
+  onCheckout?: (ws: Workspace, worktree: Worktree) => void | Promise<void>;
+}
+
+export interface Created extends Provisioned {
+  base: Base;
+}
+
+/** Makes a worktree on a new branch, ready to run. */
+export async function createWorktree(ws: Workspace, options: CreateOptions = {}): Promise<Created> {
+  const { task = "", branch, title = null } = options;
+  requireTaskWithinLimit(task);
+  const project = await currentProject(ws);
+  const { settings } = project;
+  const slug = branch === undefined ? slugify(task) || await randomSlug() : "";
+  if (branch !== undefined || settings.branch_prefix) {
+    await requireValidBranchName(ws, branch ?? settings.branch_prefix + slug);
+  }
+  const base = typeof options.base === "object" ? options.base : await resolveBase(ws, {
+    explicit: options.base,
+    configured: settings.base,
+    fetch: options.fetch ?? settings.fetch,
+  });
+  inform(ws.context, describeBase(base));
+  const baseDir = baseDirFor(ws, settings);
+  const created = await createAndProvision(ws, project, options, {
+    operation: "new",
+    seed: {
+      id: newId(),
+      project: project.folder,
+      baseRef: base.ref,
+      baseOid: base.oid,
+      task,
+      title,
+    },
+    commit: base.oid,
+    baseDir,
+    agent: options.agent,
+    place: (ws) =>
+      branch === undefined
+        ? placeSlug(ws, baseDir, slug, settings.branch_prefix)
+        : placeNewBranch(ws, baseDir, branch),
+  });
+  return { ...created, base };
+}
+
+export function requireTaskWithinLimit(task: string): void {
+  if (task.length <= TASK_LIMIT) return;
+  throw usageError(`The task is longer than the limit of ${formatBytes(TASK_LIMIT)}`, {
+    hint: "Put the details in a file, and name that file in the task.",
+  });
+}
+
+/** The creation pipeline, for every command that starts a task in a new worktree. */
+export function createAndProvision(
+  ws: Workspace,
+  project: Project,
+  { setup, onCheckout }: Pick<CreateOptions, "setup" | "onCheckout">,
+  request: CreationRequest,
+): Promise<Provisioned> {
+  const { seed } = request;
+  const included = seed.foreign ? undefined : startEarly(selectIncludedFiles(ws, project.folder));
+  return withLock(ws, worktreeLock(seed), async (ws) => {
+    const worktree = await createCheckout(ws, request);
+    await onCheckout?.(ws, worktree);
+    const provisioned = await provision(ws, worktree, { setup, project, included });
+    for (const area of AREAS) await area.afterCreate?.(ws, project, provisioned.worktree);
+    return provisioned;
+  });
+}

@@ -1,0 +1,124 @@
+import { loadProject, type Project } from "../config/settings.ts";
+import { untrustedCommands, untrustedError } from "../config/trust.ts";
+import { warn } from "../context.ts";
+import { toWtError, WtError } from "../errors.ts";
+import { withLock, worktreeLock } from "../journal/locks.ts";
+import { runProjectCommand, setupLogPath } from "../provision/commands.ts";
+import { detectInstalls } from "../provision/detect_installs.ts";
+import { type IncludedFiles, selectIncludedFiles } from "../provision/included_files.ts";
+import { runInstall } from "../provision/install.ts";
+import { addLocalFiles, type LocalFilesReport } from "../provision/local_files.ts";
+import { assignPorts } from "../provision/ports.ts";
+import { initialiseSubmodules } from "../provision/submodules.ts";
+import { gitIn, projectPath, refreshWorktree, updateWorktree } from "../store/ownership.ts";
+import type { Worktree } from "../store/worktrees.ts";
+import { shellQuote } from "../system/text.ts";
+import type { Workspace } from "../workspace.ts";
+import { AREAS } from "./areas.ts";
+
+export interface ProvisionOptions {
+  /** false adds local files and ports, and leaves install and setup for later. */
+  setup?: boolean;
+  /** Runs install and setup although they have finished before. */
+  again?: boolean;
+  /** Things that the caller has loaded already. */
+  project?: Project;
+  included?: Promise<IncludedFiles>;
+}
+
+export interface Provisioned {
+  worktree: Worktree;
+  /** The project's folder inside the worktree. */
+  path: string;
+  files: LocalFilesReport;
+}
+
+/**
+ * Makes a worktree ready to run: submodules, local files, ports, install, setup. What is done is
+ * not done again. A failure keeps the checkout, marks it broken and throws.
+ */
+export function provision(
+  ws: Workspace,
+  target: Worktree,
+  options: ProvisionOptions = {},
+): Promise<Provisioned> {
+  return withLock(ws, worktreeLock(target), async (ws) => {
+    let worktree = refreshWorktree(ws, target);
+    const path = projectPath(worktree);
+    const retry = `\`wt setup ${shellQuote(worktree.name)}\``;
+    if (worktree.foreign) {
+      warn(ws.context, `Someone else's code: nothing was copied in or run. ${retry} allows that`);
+      return { worktree, path, files: { copied: [], linked: [], skipped: [] } };
+    }
+    const project = options.project ?? await loadProject(ws, worktree.project);
+    const finished = worktree.setup === "done" && !options.again;
+    try {
+      if (!finished) worktree = updateWorktree(ws, worktree, { setup: "running" });
+      await initialiseSubmodules(ws, gitIn(ws, worktree));
+      const included = await (options.included ?? selectIncludedFiles(ws, project.folder));
+      const files = await addLocalFiles(ws, worktree, project, included);
+      worktree = await assignPorts(ws, worktree, project.settings.ports);
+      if (finished) return { worktree, path, files };
+
+      const done = options.setup !== false && await installAndSetUp(ws, worktree, project, retry);
+      worktree = updateWorktree(ws, worktree, { setup: done ? "done" : "pending" });
+      if (done) { for (const area of AREAS) await area.afterSetup?.(ws, worktree); }
+      return { worktree, path, files };
+    } catch (cause) {
+      if (finished) throw cause;
+      throw markBroken(ws, worktree, toWtError(cause), retry);
+    }
+  });
+}
+
+/** Returns false if it stopped at a command that is not trusted. */
+async function installAndSetUp(
+  ws: Workspace,
+  worktree: Worktree,
+  project: Project,
+  retry: string,
+): Promise<boolean> {
+  const { install, setup } = project.settings;
+  const log = setupLogPath(ws, worktree);
+  Deno.writeTextFileSync(log, "", { mode: 0o600 });
+  if (install === true) {
+    for (const detected of detectInstalls(worktree.path, project.folder)) {
+      await runInstall(ws, worktree.path, detected, log);
+    }
+  }
+  const untrusted = untrustedCommands(ws, project, ["install", "setup"]);
+  if (untrusted.length > 0) {
+    const { message, hint } = untrustedError(project, untrusted);
+    warn(ws.context, `Not set up: ${message}. ${hint} Then run ${retry}.`);
+    return false;
+  }
+  await runProjectCommand(ws, worktree, project, "install");
+  if (setup) {
+    const started = updateWorktree(ws, worktree, { setupRan: true });
+    await runProjectCommand(ws, started, project, "setup");
+  }
+  return true;
+}
+
+function markBroken(ws: Workspace, worktree: Worktree, error: WtError, retry: string): WtError {
+  const log = setupLogPath(ws, worktree);
+  const path = projectPath(worktree);
+  try {
+    const text = [error.message, ...error.evidence.filter((line) => !line.endsWith(log)), ""];
+    Deno.writeTextFileSync(log, text.join("\n"), { append: true, mode: 0o600 });
+    updateWorktree(ws, worktree, { setup: "failed" });
+  } catch {
+    // On a full disk the record stays "running", which reads as broken once we have exited.
+  }
+  return new WtError(
+    error.kind === "interrupted" ? error.kind : "failed",
+    error.code,
+    error.message,
+    {
+      evidence: [...new Set([...error.evidence, `Log: ${log}`]), `The checkout is kept: ${path}`],
+      hint: `Fix the cause, then run ${retry}.`,
+      details: { name: worktree.name, path, log },
+      cause: error.cause,
+    },
+  );
+}

@@ -1,0 +1,2 @@
+/** wt as a library. @module */
+export { createWorktree } from "./lib/operations/create.ts";
