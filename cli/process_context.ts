@@ -1,0 +1,22 @@
+import { resolve } from "node:path";
+import { type Context, type ContextOptions, createContext } from "../lib/context.ts";
+import { failure } from "../lib/errors.ts";
+import { unlessMissing } from "../lib/system/files.ts";
+
+/** The command that runs wt again, given the URL of its entry module. */
+export function selfCommand(entry: string): Context["self"] {
+  if (Deno.build.standalone) return [Deno.execPath()];
+  return [Deno.execPath(), "run", "-A", "-q", "--no-config", "--no-lock", entry];
+}
+
+/** A context from this process's folder and environment, unless the options give others. */
+export function processContext(entry: string, options: Partial<ContextOptions> = {}): Context {
+  const cwd = unlessMissing(() => resolve(options.cwd ?? "."));
+  if (cwd === undefined || !unlessMissing(() => Deno.statSync(cwd))?.isDirectory) {
+    throw failure("missing_folder", `${cwd ?? "The current folder"} does not exist`, {
+      hint: "Change to an existing folder, or name one with `-C <dir>`.",
+    });
+  }
+  const env = options.env ?? Deno.env.toObject();
+  return createContext({ ...options, cwd, env, self: options.self ?? selfCommand(entry) });
+}

@@ -1,0 +1,32 @@
+import type { Routes } from "../route.ts";
+
+export const worktreesRoutes: Routes = {
+  new: {
+    summary: "Make a worktree for a task, ready to run",
+    load: () => import("../commands/new.ts"),
+  },
+  open: {
+    summary: "Find a worktree, or make one for an existing branch",
+    load: () => import("../commands/open.ts"),
+  },
+  list: { summary: "List the worktrees", load: () => import("../commands/list.ts") },
+  status: { summary: "Show one worktree in full", load: () => import("../commands/status.ts") },
+  path: { summary: "Print a worktree's path", load: () => import("../commands/path.ts") },
+  exec: {
+    summary: "Run a command in a worktree, or in all of them",
+    load: () => import("../commands/exec.ts"),
+  },
+  setup: {
+    summary: "Retry install and setup, and add newly included files",
+    load: () => import("../commands/setup.ts"),
+  },
+  trust: {
+    summary: "Allow the commands in worktree.toml to run",
+    load: () => import("../commands/trust.ts"),
+  },
+  chores: {
+    summary: "Do the queued background work",
+    load: () => import("../commands/chores.ts"),
+    hidden: true,
+  },
+};

@@ -1,0 +1,21 @@
+/**
+ * Puts a `git` on the sandbox's PATH that counts wt's calls. Returns a function that gives the
+ * environment in which wt gets `signal` just before, or just after, its nth call.
+ */
+export async function signalAtGitCall(box) {
+  const git = await box.sh("command -v git");
+  box.program(
+    "git",
+    `[ "$SIGNAL_AT" ] || exec '${git}' "$@"
+at=$SIGNAL_AT; unset SIGNAL_AT
+n=1; until mkdir "$CALLS/$n" 2>/dev/null; do [ -d "$CALLS" ] || exit 1; n=$((n + 1)); done
+[ "$at" = "before $n" ] && { kill -s "$SIGNAL" $PPID; exit 130; }
+[ "$at" = "after $n" ] || exec '${git}' "$@"
+'${git}' "$@"; code=$?; kill -s "$SIGNAL" $PPID; exit $code`,
+  );
+  return (moment, call, signal = "KILL") => ({
+    SIGNAL_AT: `${moment} ${call}`,
+    SIGNAL: signal,
+    CALLS: Deno.makeTempDirSync({ dir: box.path, prefix: "calls-" }),
+  });
+}
