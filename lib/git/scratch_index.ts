@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import { lstat } from "../system/files.ts";
+import type { Git } from "./git.ts";
+
+/** An index of wt's own, deleted when disposed. */
+export interface ScratchIndex extends Disposable {
+  /** Uses this index, and runs no hooks. */
+  git: Git;
+  path: string;
+}
+
+/** Starts empty, or as a copy of the index file `source`. */
+export function scratchIndex(git: Git, source?: string): ScratchIndex {
+  const folder = Deno.makeTempDirSync({ prefix: "wt-index-" });
+  const path = join(folder, "index");
+  const modified = source && lstat(source)?.mtime;
+  if (modified) {
+    Deno.copyFileSync(source, path);
+    // Git compares content for files as new as the index, so the copy must not look newer.
+    Deno.utimeSync(path, modified, modified);
+  }
+  const config = {
+    "core.splitIndex": "false",
+    "core.ignoreStat": "false",
+    "core.safecrlf": "false",
+  };
+  return {
+    git: git.withoutHooks().with({ env: { GIT_INDEX_FILE: path }, config }),
+    path,
+    [Symbol.dispose]: () => Deno.removeSync(folder, { recursive: true }),
+  };
+}
+
+export function indexPath(git: Git): Promise<string> {
+  return git.text(["rev-parse", "--path-format=absolute", "--git-path", "index"]);
+}

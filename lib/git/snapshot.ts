@@ -1,0 +1,93 @@
+import { join } from "node:path";
+import { exists, obstructingParent, selfAndParents } from "../system/files.ts";
+import { decode } from "../system/text.ts";
+import type { Git } from "./git.ts";
+import { indexPath, scratchIndex } from "./scratch_index.ts";
+
+/** A path that is not read keeps what the index has for it. Folders count with all below them. */
+export interface SnapshotOptions {
+  /** Read no untracked file. */
+  trackedOnly?: boolean;
+  /** Read only these. */
+  paths?: readonly string[];
+  /** Never read these, so that their content stays out of the object store. */
+  exclude?: readonly string[];
+}
+
+export interface Snapshot {
+  tree: string;
+  /** Untracked repositories inside the checkout, which a tree cannot hold. */
+  nestedRepositories: string[];
+}
+
+/** One record of git's output. The bytes are kept, because a name need not be valid UTF-8. */
+interface Listed {
+  code: string;
+  path: string;
+  bytes: Uint8Array;
+}
+
+/**
+ * A checkout's files as a tree, with edits that index bits hide and without ignored files.
+ * `git` runs at the checkout's root. Its index is not changed.
+ */
+export async function snapshotCheckout(git: Git, options: SnapshotOptions = {}): Promise<Snapshot> {
+  using index = scratchIndex(git, await indexPath(git));
+  const [visible, hidden] = await Promise.all([
+    listChanged(index.git, options),
+    listHidden(index.git),
+  ]);
+  await updateIndex(index.git, ["--no-assume-unchanged"], hidden);
+  await updateIndex(index.git, ["--no-skip-worktree"], hidden.filter(({ code }) => code !== "h"));
+  const changed = hidden.length > 0 ? await listChanged(index.git, options) : visible;
+
+  const included = within(options.paths ?? [""]);
+  const excluded = within(options.exclude ?? []);
+  const { nested = [], cutOff = [], plain = [] } = Object.groupBy(
+    changed.filter(({ path }) => included(path) && !excluded(path)),
+    ({ path }) =>
+      path.endsWith("/") ? "nested" : obstructingParent(git.cwd, path) ? "cutOff" : "plain",
+  );
+  await updateIndex(index.git, ["--force-remove"], cutOff);
+  await updateIndex(index.git, ["--add", "--remove", "--replace"], plain);
+  return {
+    tree: await index.git.text(["write-tree"]),
+    nestedRepositories: nested.map(({ path }) => path.slice(0, -1)),
+  };
+}
+
+function within(roots: readonly string[]): (path: string) => boolean {
+  const set = new Set(roots);
+  return (path) => selfAndParents(path).some((folder) => set.has(folder));
+}
+
+async function listChanged(git: Git, { trackedOnly }: SnapshotOptions): Promise<Listed[]> {
+  const args = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty"];
+  const { bytes } = await git.run([...args, trackedOnly ? "-uno" : "-uall"]);
+  return records(bytes, 2, (start) => bytes[start + 1] !== " ".charCodeAt(0));
+}
+
+/** Entries whose bits hide edits. A skipped file that is absent is sparse, and not deleted. */
+async function listHidden(git: Git): Promise<Listed[]> {
+  const { bytes } = await git.run(["ls-files", "-z", "-v", "--sparse"]);
+  return records(bytes, 1, (start) => "hsS".includes(String.fromCharCode(bytes[start]!)))
+    .filter(({ code, path }) => code === "h" || !path.endsWith("/") && exists(join(git.cwd, path)));
+}
+
+/** Parses those `<code> <path>\0` records whose start is `wanted`. */
+function records(output: Uint8Array, width: number, wanted: (start: number) => boolean): Listed[] {
+  const found: Listed[] = [];
+  for (let start = 0, end; (end = output.indexOf(0, start)) >= 0; start = end + 1) {
+    if (!wanted(start)) continue;
+    const bytes = output.subarray(start + width + 1, end + 1);
+    const code = decode(output.subarray(start, start + width));
+    found.push({ code, path: decode(bytes.subarray(0, -1)), bytes });
+  }
+  return found;
+}
+
+async function updateIndex(git: Git, flags: string[], entries: Listed[]): Promise<void> {
+  if (entries.length === 0) return;
+  const input = await new Blob(entries.map(({ bytes }) => bytes.slice())).bytes();
+  await git.run(["update-index", ...flags, "-z", "--stdin"], { input });
+}
