@@ -5,8 +5,14 @@ import { unlessMissing } from "../lib/system/files.ts";
 
 /** The command that runs wt again, given the URL of its entry module. */
 export function selfCommand(entry: string): Context["self"] {
-  if (Deno.build.standalone) return [Deno.execPath()];
-  return [Deno.execPath(), "run", "-A", "-q", "--no-config", "--no-lock", entry];
+  if (!Deno.build.standalone) {
+    return [Deno.execPath(), "run", "-A", "-q", "--no-config", "--no-lock", entry];
+  }
+  if (entry === Deno.mainModule) return [Deno.execPath()];
+  // The executable is somebody else's program, with wt as a library inside it.
+  throw failure("missing_self", "wt cannot start its background work from a compiled program", {
+    hint: 'Pass the command of an installed wt as the option `self`, such as ["wt"].',
+  });
 }
 
 /** A context from this process's folder and environment, unless the options give others. */

@@ -1,5 +1,6 @@
 // Bundles wt into dist/, and writes dist/wt, which runs the bundle with this Deno.
 import { fileURLToPath } from "node:url";
+import { selfCommand } from "../cli/process_context.ts";
 import { shellQuote } from "../lib/system/text.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -13,6 +14,6 @@ const { success } = await new Deno.Command(Deno.execPath(), {
 }).spawn().status;
 if (!success) Deno.exit(1);
 
-const run = [Deno.execPath(), "run", "-A", "-q", "--no-config", "--no-lock", `${bundle}/main.js`];
+const run = selfCommand(`${bundle}/main.js`);
 const launcher = `#!/bin/sh\nexec ${run.map(shellQuote).join(" ")} "$@"\n`;
 Deno.writeTextFileSync(`${root}dist/wt`, launcher, { mode: 0o755 });
