@@ -1,3 +1,22 @@
 import type { Routes } from "../route.ts";
 
-export const agentsRoutes: Routes = {};
+export const agentsRoutes: Routes = {
+  rename: {
+    summary: "Rename a worktree's branch, or retry its AI name",
+    load: () => import("../commands/rename.ts"),
+  },
+  "shell-init": {
+    summary: "Print the script that changes directory and completes",
+    load: () => import("../commands/shell_init.ts"),
+  },
+  complete: {
+    summary: "List what can follow on a command line",
+    load: () => import("../commands/complete.ts"),
+    hidden: true,
+  },
+  "agent-pane": {
+    summary: "Run an agent in the tmux pane that wt opened for it",
+    load: () => import("../commands/agent_pane.ts"),
+    hidden: true,
+  },
+};

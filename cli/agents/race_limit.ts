@@ -1,0 +1,2 @@
+/** The most worktrees that one `wt new` makes. */
+export const RACE_LIMIT = 8;
