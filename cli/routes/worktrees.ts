@@ -20,6 +20,14 @@ export const worktreesRoutes: Routes = {
     summary: "Retry install and setup, and add newly included files",
     load: () => import("../commands/setup.ts"),
   },
+  init: {
+    summary: "Propose worktree.toml and .worktreeinclude",
+    load: () => import("../commands/init.ts"),
+  },
+  config: {
+    summary: "Show the settings in effect, and where each came from",
+    load: () => import("../commands/config.ts"),
+  },
   trust: {
     summary: "Allow the commands in worktree.toml to run",
     load: () => import("../commands/trust.ts"),
