@@ -11,8 +11,8 @@ export interface Invocation<Flags = object> {
   readonly trailing: string[];
   readonly context: Context;
   readonly ui: Terminal;
-  /** Opens the repository. It is closed when the command ends. */
-  open(options?: OpenOptions): Promise<Workspace>;
+  /** Opens the repository, by default the current one. It is closed when the command ends. */
+  open(options?: OpenOptions & { folder?: string }): Promise<Workspace>;
 }
 
 /** What the shell offers for a flag's value or an argument. */

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Command, FlagValues, GLOBAL_FLAGS } from "./command.ts";
 import { parseCommandLine } from "./parser.ts";
 import { processContext } from "./process_context.ts";
@@ -26,7 +27,8 @@ export async function execute(
     ui,
     async open(options) {
       const { openWorkspace } = await import("../lib/operations/open_workspace.ts");
-      return opened.use(await openWorkspace(context, options));
+      const cwd = resolve(context.cwd, options?.folder ?? ".");
+      return opened.use(await openWorkspace({ ...context, cwd }, options));
     },
   });
 }

@@ -2,6 +2,7 @@ import type { Routes } from "./route.ts";
 import { agentsRoutes } from "./routes/agents.ts";
 import { deliveryRoutes } from "./routes/delivery.ts";
 import { historyRoutes } from "./routes/history.ts";
+import { poolRoutes } from "./routes/pool.ts";
 import { retirementRoutes } from "./routes/retirement.ts";
 import { worktreesRoutes } from "./routes/worktrees.ts";
 
@@ -11,6 +12,7 @@ export const ROUTES: Routes = {
   ...historyRoutes,
   ...deliveryRoutes,
   ...agentsRoutes,
+  ...poolRoutes,
 };
 
 /** The order of the help, by each command's first word. */

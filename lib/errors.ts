@@ -51,6 +51,9 @@ export function interruption(): WtError {
   return new WtError("interrupted", "interrupted", "Interrupted");
 }
 
+export const DATABASE_ADVICE = "If its folder is read-only here, keep it in the repository: " +
+  '--database "$(git rev-parse --git-common-dir)/wt-state/state.db" (or set WT_DATABASE).';
+
 /** Faults of the surroundings, which reach us from Deno, git and SQLite only as text. */
 const KNOWN_FAULTS: [pattern: RegExp, code: string, hint: string][] = [
   [
@@ -68,6 +71,7 @@ const KNOWN_FAULTS: [pattern: RegExp, code: string, hint: string][] = [
     "database_corrupt",
     "Run `wt doctor` to set the damaged database aside and rebuild it.",
   ],
+  [/readonly database|unable to open database|\.db-lock'/, "database_unwritable", DATABASE_ADVICE],
   [
     /permission denied \(os|read-only file system|operation not permitted/i,
     "permission_denied",

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "./context.ts";
 import { Git } from "./git/git.ts";
-import type { Repository } from "./git/repository.ts";
+import { type Repository, STATE_FOLDER } from "./git/repository.ts";
 import type { Store } from "./store/store.ts";
 
 /** One repository, opened for one command or request. Every operation takes one. */
@@ -22,7 +22,7 @@ export function statePath(
   { repository }: Pick<Workspace, "repository">,
   ...parts: string[]
 ): string {
-  return join(repository.commonDir, "wt-state", ...parts);
+  return join(repository.commonDir, STATE_FOLDER, ...parts);
 }
 
 /** The same workspace, deaf to Ctrl-C: for undoing a step, or ending one that cannot be undone. */

@@ -67,6 +67,16 @@ export async function writeCheckout(git: Git, commit: string, config: GitConfig)
     .run(["read-tree", "--reset", "-u", "--no-recurse-submodules", commit]);
 }
 
+/** Moves a detached HEAD to a commit whose files are already checked out. */
+export async function detachHead(git: Git, commit: string): Promise<void> {
+  await git.withoutHooks().run(["update-ref", "--no-deref", "HEAD", commit]);
+}
+
+/** Records that unchanged files are unchanged, so that later commands need not read them. */
+export async function refreshIndex(git: Git): Promise<void> {
+  await git.withoutHooks().run(["update-index", "-q", "--refresh"], { allow: [1] });
+}
+
 /** Puts HEAD on a new branch whose commit is already checked out. */
 export async function attachHead(git: Git, branch: string): Promise<void> {
   await git.withoutHooks()

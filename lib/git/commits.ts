@@ -37,6 +37,12 @@ export function isAncestor(git: Git, ancestor: string, descendant: string): Prom
   return git.succeeds(["merge-base", "--is-ancestor", ancestor, descendant]);
 }
 
+/** Whether two commits differ in any file that matches these git globs. */
+export async function differIn(git: Git, a: string, b: string, globs: string[]): Promise<boolean> {
+  const paths = globs.map((glob) => `:(top,glob)${glob}`);
+  return a !== b && !await git.succeeds(["diff-tree", "-r", "--quiet", a, b, "--", ...paths]);
+}
+
 /** A regular file's content in a commit; `undefined` if it is not there. */
 export async function readCommittedFile(
   git: Git,

@@ -47,6 +47,14 @@ export class Git {
     return this.with({ config: { "core.hooksPath": "/dev/null" } });
   }
 
+  /** Fails where git or LFS would download something. */
+  offline(): Git {
+    return this.with({
+      env: { GIT_ALLOW_PROTOCOL: "none" },
+      config: { "lfs.url": "file:///dev/null" },
+    });
+  }
+
   async run(args: readonly string[], { input, allow = [] }: RunOptions = {}): Promise<Captured> {
     const settings = Object.entries(this.overrides.config ?? {})
       .flatMap(([key, value]) => ["-c", `${key}=${value}`]);

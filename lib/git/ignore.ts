@@ -29,6 +29,19 @@ export function trackedUnder(git: Git, paths: readonly string[]): Promise<string
   return git.fields(["ls-files", "-z", "--", ...paths.map((path) => `:(literal)${path}`)]);
 }
 
+/** The index entries that match git globs, each as its mode, oid and path. */
+export async function indexEntriesMatching(
+  git: Git,
+  globs: readonly string[],
+): Promise<{ mode: string; oid: string; path: string }[]> {
+  // With -t, an entry that sparsity leaves out starts with S.
+  const args = ["ls-files", "-z", "-t", "--stage", "--", ...globs.map((glob) => `:(glob)${glob}`)];
+  return (await git.fields(args)).filter((entry) => !entry.startsWith("S")).map((entry) => {
+    const [, mode, oid, path] = /^. (\d+) (\w+) \d\t(.*)$/s.exec(entry)!;
+    return { mode: mode!, oid: oid!, path: path! };
+  });
+}
+
 /** Makes git ignore exactly these paths in every checkout. Needs the repository lock. */
 export function excludePaths(commonDir: string, paths: readonly string[]): void {
   const file = join(commonDir, "info", "exclude");

@@ -1,8 +1,9 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Context } from "../context.ts";
 import { failure } from "../errors.ts";
+import { makePrivateFolder, readText, writeAtomically } from "../system/files.ts";
 import { nonEmptyLines } from "../system/text.ts";
-import { listCheckouts } from "./checkouts.ts";
+import { linkedGitDir, listCheckouts } from "./checkouts.ts";
 import { type GitConfig, isEnabled, readGitConfig } from "./config.ts";
 import { Git } from "./git.ts";
 import { defaultBranch } from "./refs.ts";
@@ -21,6 +22,9 @@ export interface Repository {
   readonly gitVersion: number;
 }
 
+/** wt's own folder in the git common directory. */
+export const STATE_FOLDER = "wt-state";
+
 const OLDEST_GIT = 2039;
 
 export async function discoverRepository(context: Context): Promise<Repository> {
@@ -38,7 +42,7 @@ export async function discoverRepository(context: Context): Promise<Repository> 
   const bare = inMainGitDir && current ? false : await isBare(git.at(commonDir), config);
   const primary = bare
     ? await defaultBranchCheckout(git.at(commonDir), config)
-    : (inMainGitDir && current) || await mainCheckout(git.at(commonDir));
+    : await mainCheckout(git.at(commonDir), inMainGitDir ? current : undefined);
   const name = repositoryName(commonDir, bare ? undefined : primary);
   return { name, commonDir, bare, primary, current, config, gitVersion };
 }
@@ -88,10 +92,19 @@ async function isBare(git: Git, config: GitConfig): Promise<boolean> {
   return await git.text(["rev-parse", "--is-bare-repository"]) === "true";
 }
 
-async function mainCheckout(git: Git): Promise<string | undefined> {
-  if (basename(git.cwd) === ".git") return dirname(git.cwd);
+async function mainCheckout(git: Git, known: string | undefined): Promise<string | undefined> {
+  const commonDir = git.cwd;
+  if (basename(commonDir) === ".git") return known ?? dirname(commonDir);
   const configured = await git.text(["config", "core.worktree"], { allow: [1] });
-  return configured ? resolve(git.cwd, configured) : undefined;
+  if (configured) return known ?? resolve(commonDir, configured);
+  // After `--separate-git-dir`, git itself does not know the way back to the main checkout.
+  const note = join(commonDir, STATE_FOLDER, "primary");
+  const noted = readText(note);
+  if (known && known !== noted) {
+    makePrivateFolder(dirname(note));
+    writeAtomically(note, known);
+  }
+  return known ?? (noted && linkedGitDir(noted) === commonDir ? noted : undefined);
 }
 
 async function defaultBranchCheckout(git: Git, config: GitConfig): Promise<string | undefined> {

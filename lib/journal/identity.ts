@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Repository } from "../git/repository.ts";
+import { type Repository, STATE_FOLDER } from "../git/repository.ts";
 import { makePrivateFolder, readJson, writeJson } from "../system/files.ts";
 import { newId } from "../system/text.ts";
 import { statePath } from "../workspace.ts";
@@ -34,7 +34,7 @@ export function repositoryIdAt(commonDir: string): string | undefined {
 }
 
 function identityPath(commonDir: string): string {
-  return join(commonDir, "wt-state", "repository.json");
+  return join(commonDir, STATE_FOLDER, "repository.json");
 }
 
 function readIdentity(commonDir: string): Identity | undefined {

@@ -5,6 +5,7 @@ import type { Area } from "./area.ts";
 import { agentsArea } from "./areas/agents.ts";
 import { deliveryArea } from "./areas/delivery.ts";
 import { historyArea } from "./areas/history.ts";
+import { poolArea } from "./areas/pool.ts";
 import { retirementArea } from "./areas/retirement.ts";
 import { worktreesArea } from "./areas/worktrees.ts";
 
@@ -14,6 +15,7 @@ export const AREAS: readonly Area[] = [
   retirementArea,
   deliveryArea,
   agentsArea,
+  poolArea,
 ];
 
 export function findResumer(kind: string): Promise<Resumer> {

@@ -1,8 +1,11 @@
+import { loadIncludeRules } from "../config/include.ts";
 import { currentProject, type Project } from "../config/settings.ts";
+import { untrustedCommands } from "../config/trust.ts";
 import { inform } from "../context.ts";
 import { usageError } from "../errors.ts";
 import { withLock, worktreeLock } from "../journal/locks.ts";
-import { selectIncludedFiles } from "../provision/included_files.ts";
+import { type IncludedFiles, selectIncludedFiles } from "../provision/included_files.ts";
+import type { Worktree } from "../store/worktrees.ts";
 import { startEarly } from "../system/concurrency.ts";
 import { formatBytes, newId } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
@@ -11,7 +14,7 @@ import { baseDirFor } from "../worktrees/base_dir.ts";
 import { createCheckout, type CreationRequest } from "../worktrees/creation.ts";
 import { placeNewBranch, placeSlug, requireValidBranchName } from "../worktrees/naming.ts";
 import { randomSlug, slugify } from "../worktrees/slug.ts";
-import type { Worktree } from "../store/worktrees.ts";
+import { findSpare } from "../worktrees/spares.ts";
 import { AREAS } from "./areas.ts";
 import { provision, type Provisioned } from "./provision.ts";
 
@@ -31,6 +34,8 @@ export interface CreateOptions {
   title?: string;
   /** The agent of the first conversation. */
   agent?: string;
+  /** The name under which the history records this; "new" by default. */
+  operation?: string;
   /** Runs when the checkout exists, before it is provisioned. */
   onCheckout?: (ws: Workspace, worktree: Worktree) => void | Promise<void>;
 }
@@ -49,23 +54,21 @@ export async function createWorktree(ws: Workspace, options: CreateOptions = {})
   if (branch !== undefined || settings.branch_prefix) {
     await requireValidBranchName(ws, branch ?? settings.branch_prefix + slug);
   }
-  const base = typeof options.base === "object" ? options.base : await resolveBase(ws, {
-    explicit: options.base,
-    configured: settings.base,
-    fetch: options.fetch ?? settings.fetch,
-  });
+  const fetch = options.fetch ?? settings.fetch;
+  const resolving = typeof options.base === "object"
+    ? Promise.resolve(options.base)
+    : resolveBase(ws, { explicit: options.base, configured: settings.base, fetch });
+  // A fetch can take long enough for a check of the spare to grow stale.
+  if (fetch) await resolving;
+  const commit = startEarly(resolving.then(({ oid }) => oid));
+  const headStart = startPreparing(ws, project, commit, options);
+  const base = await resolving;
   inform(ws.context, describeBase(base));
   const baseDir = baseDirFor(ws, settings);
-  const created = await createAndProvision(ws, project, options, {
-    operation: "new",
-    seed: {
-      id: newId(),
-      project: project.folder,
-      baseRef: base.ref,
-      baseOid: base.oid,
-      task,
-      title,
-    },
+  const start = { baseRef: base.ref, baseOid: base.oid };
+  const created = await createAndProvision(ws, project, { ...options, headStart }, {
+    operation: options.operation ?? "new",
+    seed: { id: newId(), project: project.folder, ...start, task, title },
     commit: base.oid,
     baseDir,
     agent: options.agent,
@@ -84,19 +87,45 @@ export function requireTaskWithinLimit(task: string): void {
   });
 }
 
-/** The creation pipeline, for every command that starts a task in a new worktree. */
-export function createAndProvision(
+interface HeadStart {
+  included: Promise<IncludedFiles> | undefined;
+  nextSpare: CreationRequest["nextSpare"];
+}
+
+/** Starts the two slowest looks, at the primary's files and at a spare, so that they overlap. */
+function startPreparing(
   ws: Workspace,
   project: Project,
-  { setup, onCheckout }: Pick<CreateOptions, "setup" | "onCheckout">,
+  commit: string | Promise<string>,
+  { setup = true, foreign = false }: { setup?: boolean; foreign?: boolean },
+): HeadStart {
+  const installs = setup && !foreign && untrustedCommands(ws, project, ["install"]).length === 0;
+  const baseDir = baseDirFor(ws, project.settings);
+  const find = () => findSpare(ws, { project: project.folder, baseDir, commit, installs });
+  const early = [startEarly(find())];
+  return {
+    nextSpare: () => early.pop() ?? find(),
+    included: foreign ? undefined : startEarly(selectIncludedFiles(ws, project.folder)),
+  };
+}
+
+/** The creation pipeline, for every command that starts a task in a new worktree. */
+export async function createAndProvision(
+  ws: Workspace,
+  project: Project,
+  options: Pick<CreateOptions, "setup" | "onCheckout"> & { headStart?: HeadStart },
   request: CreationRequest,
 ): Promise<Provisioned> {
-  const { seed } = request;
-  const included = seed.foreign ? undefined : startEarly(selectIncludedFiles(ws, project.folder));
-  return withLock(ws, worktreeLock(seed), async (ws) => {
-    const worktree = await createCheckout(ws, request);
+  const { setup, onCheckout } = options;
+  const { seed, commit } = request;
+  const { included, nextSpare } = options.headStart ??
+    startPreparing(ws, project, commit, { setup, foreign: seed.foreign });
+  // An unreadable file must stop us before anything is made.
+  await loadIncludeRules(ws, project.folder);
+  return await withLock(ws, worktreeLock(seed), async (ws) => {
+    const worktree = await createCheckout(ws, { ...request, nextSpare });
     await onCheckout?.(ws, worktree);
-    const provisioned = await provision(ws, worktree, { setup, project, included });
+    const provisioned = await provision(ws, worktree, { setup, project, included, fresh: true });
     for (const area of AREAS) await area.afterCreate?.(ws, project, provisioned.worktree);
     return provisioned;
   });

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { toWtError } from "../errors.ts";
 import { divergence } from "../git/commits.ts";
 import { defaultBranch, readRefs, shortOid, shortRef } from "../git/refs.ts";
@@ -71,7 +72,21 @@ export async function listWorktrees(
   options: ListOptions = {},
 ): Promise<ListedCheckout[]> {
   const located = [...await listLocated(ws), ...options.all ? locatedRetired(ws) : []];
-  return await describeCheckouts(ws, located, options);
+  const listed = await describeCheckouts(ws, located, options);
+  return options.all ? [...listed, ...await listedSpares(ws)] : listed;
+}
+
+async function listedSpares(ws: Workspace): Promise<ListedCheckout[]> {
+  const { listSpares } = await import("../worktrees/spares.ts");
+  return listSpares(ws).map(({ path, project, commit, readyAt }) => ({
+    ...outlineCheckout(ws, { kind: "worktree", name: basename(path), path, branch: null }),
+    state: "spare",
+    lifecycle: "spare",
+    head: commit,
+    project,
+    createdAt: new Date(readyAt).toISOString(),
+    notices: [],
+  }));
 }
 
 export type CheckoutStatus = ListedCheckout & { conversations: Conversation[] };

@@ -4,23 +4,35 @@ import { warn } from "../context.ts";
 import { toWtError, WtError } from "../errors.ts";
 import { withLock, worktreeLock } from "../journal/locks.ts";
 import { runProjectCommand, setupLogPath } from "../provision/commands.ts";
-import { detectInstalls } from "../provision/detect_installs.ts";
+import { installDependencies } from "../provision/dependencies.ts";
+import { plannedInstalls } from "../provision/detect_installs.ts";
 import { type IncludedFiles, selectIncludedFiles } from "../provision/included_files.ts";
-import { runInstall } from "../provision/install.ts";
 import { addLocalFiles, type LocalFilesReport } from "../provision/local_files.ts";
 import { assignPorts } from "../provision/ports.ts";
 import { initialiseSubmodules } from "../provision/submodules.ts";
-import { gitIn, projectPath, refreshWorktree, updateWorktree } from "../store/ownership.ts";
+import { checkoutEnvironment } from "../store/environment.ts";
+import { readLocalFiles } from "../store/local_files.ts";
+import {
+  gitIn,
+  privatePath,
+  projectPath,
+  refreshWorktree,
+  updateWorktree,
+} from "../store/ownership.ts";
 import type { Worktree } from "../store/worktrees.ts";
+import { removeFile } from "../system/files.ts";
 import { shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { AREAS } from "./areas.ts";
+import { requestCaching } from "./pool/requests.ts";
 
 export interface ProvisionOptions {
   /** false adds local files and ports, and leaves install and setup for later. */
   setup?: boolean;
   /** Runs install and setup although they have finished before. */
   again?: boolean;
+  /** The checkout was made a moment ago, and holds only what wt put there. */
+  fresh?: boolean;
   /** Things that the caller has loaded already. */
   project?: Project;
   included?: Promise<IncludedFiles>;
@@ -45,8 +57,8 @@ export function provision(
   return withLock(ws, worktreeLock(target), async (ws) => {
     let worktree = refreshWorktree(ws, target);
     const path = projectPath(worktree);
-    const retry = `\`wt setup ${shellQuote(worktree.name)}\``;
     if (worktree.foreign) {
+      const retry = retryCommand(worktree);
       warn(ws.context, `Someone else's code: nothing was copied in or run. ${retry} allows that`);
       return { worktree, path, files: { copied: [], linked: [], skipped: [] } };
     }
@@ -60,13 +72,14 @@ export function provision(
       worktree = await assignPorts(ws, worktree, project.settings.ports);
       if (finished) return { worktree, path, files };
 
-      const done = options.setup !== false && await installAndSetUp(ws, worktree, project, retry);
+      const done = options.setup !== false &&
+        await installAndSetUp(ws, worktree, project, options.fresh ?? false);
       worktree = updateWorktree(ws, worktree, { setup: done ? "done" : "pending" });
       if (done) { for (const area of AREAS) await area.afterSetup?.(ws, worktree); }
       return { worktree, path, files };
     } catch (cause) {
       if (finished) throw cause;
-      throw markBroken(ws, worktree, toWtError(cause), retry);
+      throw markBroken(ws, worktree, toWtError(cause));
     }
   });
 }
@@ -76,31 +89,39 @@ async function installAndSetUp(
   ws: Workspace,
   worktree: Worktree,
   project: Project,
-  retry: string,
+  fresh: boolean,
 ): Promise<boolean> {
-  const { install, setup } = project.settings;
-  const log = setupLogPath(ws, worktree);
-  Deno.writeTextFileSync(log, "", { mode: 0o600 });
-  if (install === true) {
-    for (const detected of detectInstalls(worktree.path, project.folder)) {
-      await runInstall(ws, worktree.path, detected, log);
-    }
-  }
+  const { path } = worktree;
   const untrusted = untrustedCommands(ws, project, ["install", "setup"]);
+  removeFile(setupLogPath(ws, worktree));
+  if (!untrusted.includes("install")) {
+    const site = {
+      path,
+      gitDir: privatePath(ws, worktree),
+      env: checkoutEnvironment(ws, worktree),
+    };
+    const localFiles = readLocalFiles(ws, worktree).copied.map(({ path }) => path);
+    const installs = plannedInstalls(path, project);
+    const { uncached } = await installDependencies(ws, site, installs, { localFiles, fresh });
+    if (uncached && fresh) requestCaching(ws, project, worktree);
+  }
   if (untrusted.length > 0) {
     const { message, hint } = untrustedError(project, untrusted);
-    warn(ws.context, `Not set up: ${message}. ${hint} Then run ${retry}.`);
+    warn(ws.context, `Not set up: ${message}. ${hint} Then run ${retryCommand(worktree)}.`);
     return false;
   }
-  await runProjectCommand(ws, worktree, project, "install");
-  if (setup) {
+  if (project.settings.setup) {
     const started = updateWorktree(ws, worktree, { setupRan: true });
     await runProjectCommand(ws, started, project, "setup");
   }
   return true;
 }
 
-function markBroken(ws: Workspace, worktree: Worktree, error: WtError, retry: string): WtError {
+function retryCommand({ name }: Worktree): string {
+  return `\`wt setup ${shellQuote(name)}\``;
+}
+
+function markBroken(ws: Workspace, worktree: Worktree, error: WtError): WtError {
   const log = setupLogPath(ws, worktree);
   const path = projectPath(worktree);
   try {
@@ -116,7 +137,7 @@ function markBroken(ws: Workspace, worktree: Worktree, error: WtError, retry: st
     error.message,
     {
       evidence: [...new Set([...error.evidence, `Log: ${log}`]), `The checkout is kept: ${path}`],
-      hint: `Fix the cause, then run ${retry}.`,
+      hint: `Fix the cause, then run ${retryCommand(worktree)}.`,
       details: { name: worktree.name, path, log },
       cause: error.cause,
     },

@@ -11,6 +11,8 @@ import type { Workspace } from "../workspace.ts";
 
 export const TIME_LIMIT_MS = 20 * 60_000;
 
+export const SETUP_LOG = "wt-setup.log";
+
 export interface JobOptions extends SpawnOptions {
   /** Which stage this is. It names the error code. */
   stage: CommandKey;
@@ -20,7 +22,7 @@ export interface JobOptions extends SpawnOptions {
 }
 
 export function setupLogPath(ws: Workspace, worktree: Worktree): string {
-  return privatePath(ws, worktree, "wt-setup.log");
+  return privatePath(ws, worktree, SETUP_LOG);
 }
 
 /** Runs one install, setup or teardown command under the time limit, and throws if it fails. */
@@ -49,11 +51,10 @@ export async function runProjectCommand(
   ws: Workspace,
   worktree: Worktree,
   project: Project,
-  key: CommandKey,
+  key: "setup" | "teardown",
 ): Promise<void> {
-  const setting = project.settings[key];
-  const command = typeof setting === "object" ? setting.run : setting;
-  if (typeof command !== "string") return;
+  const command = project.settings[key];
+  if (command === undefined) return;
   if (untrustedCommands(ws, project, [key]).length > 0) throw untrustedError(project, [key]);
   await runJob(ws.context, ["/bin/sh", "-c", command], {
     stage: key,

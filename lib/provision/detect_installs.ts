@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import type { Project } from "../config/settings.ts";
 import { selfAndParents } from "../system/files.ts";
 import { bun } from "./installers/bun.ts";
 import { cargo } from "./installers/cargo.ts";
+import { customInstall } from "./installers/custom.ts";
 import { deno } from "./installers/deno.ts";
 import { go } from "./installers/go.ts";
 import { Folder, type Install, type Installer } from "./installers/installer.ts";
@@ -13,7 +15,9 @@ import { yarn } from "./installers/yarn.ts";
 /** Within an ecosystem, the more specific come first. */
 const INSTALLERS: Installer[] = [bun, pnpm, yarn, deno, npm, go, cargo, uv];
 
-const LOCKFILE = /lock|shrinkwrap/;
+export const CUSTOM = "custom";
+
+const LOCKFILE = /[-.]lock|shrinkwrap/;
 
 export interface DetectedInstall extends Install {
   installer: string;
@@ -21,8 +25,15 @@ export interface DetectedInstall extends Install {
   folder: string;
 }
 
+/** The installs that a project needs in a checkout: its own command, or else the detected ones. */
+export function plannedInstalls(checkout: string, project: Project): DetectedInstall[] {
+  const { folder, settings: { install } } = project;
+  if (typeof install === "boolean") return install ? detectInstalls(checkout, folder) : [];
+  return [{ ...customInstall(install, project), installer: CUSTOM, folder }];
+}
+
 /** One install per ecosystem: the project's own, or that of the workspace it is a member of. */
-export function detectInstalls(checkout: string, project: string): DetectedInstall[] {
+function detectInstalls(checkout: string, project: string): DetectedInstall[] {
   const ecosystems = Map.groupBy(INSTALLERS, ({ ecosystem }) => ecosystem);
   return [...ecosystems.values()].flatMap((installers) => {
     const found = selfAndParents(project).flatMap((relative) => {

@@ -1,36 +1,41 @@
 import { join } from "node:path";
+import type { Environment } from "../context.ts";
 import { failure } from "../errors.ts";
 import { excludePaths, ignoredAmong, trackedUnder } from "../git/ignore.ts";
 import { withLock } from "../journal/locks.ts";
 import { exists, lstat, removeFile, unlessMissing } from "../system/files.ts";
-import { findProgram } from "../system/process.ts";
+import { type CommandLine, findProgram } from "../system/process.ts";
 import type { Workspace } from "../workspace.ts";
-import { runJob } from "./commands.ts";
-import type { DetectedInstall } from "./detect_installs.ts";
+import { runJob, SETUP_LOG } from "./commands.ts";
+import { CUSTOM, type DetectedInstall } from "./detect_installs.ts";
 
-/** Runs a detected install, and leaves the tree as clean as it found it. */
+/** A checkout that dependencies are installed in. */
+export interface InstallSite {
+  path: string;
+  /** Its private git directory, which holds the log and the note of a prepared install. */
+  gitDir: string;
+  /** The variables for the project's own command. */
+  env: Environment;
+}
+
+/** Runs an install's commands, and puts back the files that they were not meant to change. */
 export async function runInstall(
   ws: Workspace,
-  checkout: string,
+  site: InstallSite,
   install: DetectedInstall,
-  log: string,
+  commands: readonly CommandLine[] = [install.command],
 ): Promise<void> {
-  const { command, env } = install;
-  const cwd = join(checkout, install.folder);
-  if (!findProgram(ws.context, command[0])) {
-    throw failure("missing_program", `This project needs ${command[0]}, which is not on PATH`);
-  }
-  {
+  const cwd = join(site.path, install.folder);
+  const custom = install.installer === CUSTOM;
+  const options = { cwd, env: custom ? site.env : install.env, log: join(site.gitDir, SETUP_LOG) };
+  for (const command of commands) {
+    if (!findProgram(ws.context, command[0])) {
+      throw failure("missing_program", `This project needs ${command[0]}, which is not on PATH`);
+    }
     using _kept = keepFiles(install.keep.map((name) => join(cwd, name)));
-    await runJob(ws.context, command, {
-      stage: "install",
-      label: command.join(" "),
-      cwd,
-      env,
-      log,
-    });
+    const label = custom ? command.at(-1)! : command.join(" ");
+    await runJob(ws.context, command, { ...options, stage: "install", label });
   }
-  await ignoreOutputs(ws, checkout, install.outputs.map((name) => join(install.folder, name)));
 }
 
 /** Puts these files back as they are now, or removes them if they are absent now. */
@@ -48,7 +53,12 @@ function keepFiles(paths: string[]): Disposable {
 }
 
 /** A repository that forgot to ignore `node_modules` still gets a clean worktree. */
-async function ignoreOutputs(ws: Workspace, checkout: string, outputs: string[]): Promise<void> {
+export async function ignoreOutputs(
+  ws: Workspace,
+  checkout: string,
+  install: DetectedInstall,
+): Promise<void> {
+  const outputs = install.outputs.map((name) => join(install.folder, name));
   const git = ws.git.at(checkout);
   const written = outputs.filter((path) => exists(join(checkout, path)));
   const ignored = await ignoredAmong(git, written);

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
-import { failure } from "../errors.ts";
-import { makePrivateFolder } from "../system/files.ts";
+import { DATABASE_ADVICE, failure, toWtError } from "../errors.ts";
+import { exists, makePrivateFolder } from "../system/files.ts";
 import { migrate } from "./migrate.ts";
 
 export type SqlValue = SQLInputValue;
@@ -16,8 +16,7 @@ export class Store implements Disposable {
 
   /** Opens the database, creating or migrating it as needed. */
   constructor(readonly path: string) {
-    createPrivately(path);
-    this.#database = new DatabaseSync(path);
+    this.#database = openPrivately(path);
     try {
       this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA secure_delete = ON`);
       migrate(this);
@@ -73,22 +72,19 @@ export class Store implements Disposable {
   }
 }
 
-function createPrivately(path: string): void {
+function openPrivately(path: string): DatabaseSync {
   try {
     makePrivateFolder(dirname(path));
     // Closing any handle drops the process's SQLite locks, so an existing file is not opened.
-    Deno.openSync(path, { createNew: true, write: true, mode: 0o600 }).close();
+    if (!exists(path)) Deno.openSync(path, { create: true, write: true, mode: 0o600 }).close();
+    return new DatabaseSync(path);
   } catch (cause) {
-    if (cause instanceof Deno.errors.AlreadyExists) return;
-    throw unwritableDatabase(path, cause);
+    const { code, message } = toWtError(cause);
+    if (code === "disk_full") throw cause;
+    throw failure("database_unwritable", `Cannot write wt's database at ${path}`, {
+      evidence: [message],
+      hint: DATABASE_ADVICE,
+      cause,
+    });
   }
-}
-
-export function unwritableDatabase(path: string, cause: unknown): Error {
-  return failure("database_unwritable", `Cannot write wt's database at ${path}`, {
-    evidence: [cause instanceof Error ? cause.message : String(cause)],
-    hint: "Keep it in the repository instead: " +
-      '--database "$(git rev-parse --git-common-dir)/wt-state/state.db" (or set WT_DATABASE).',
-    cause,
-  });
 }

@@ -86,6 +86,13 @@ export function removeEmptyFolder(path: string): boolean {
   return true;
 }
 
+/** Deletes a tree under `root`, and the folders that held only it. It goes through no link. */
+export async function removeWithEmptyParents(root: string, path: string): Promise<void> {
+  if (obstructingParent(root, path)) return;
+  await removeTree(join(root, path));
+  for (const parent of parentsOf(path).reverse()) removeEmptyFolder(join(root, parent));
+}
+
 /** Resolves the links in as much of the path as exists. */
 export function realPath(path: string): string {
   return unlessMissing(() => Deno.realPathSync(path)) ??

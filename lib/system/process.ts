@@ -46,7 +46,7 @@ export function spawn(
   } catch (cause) {
     if (!exists(options.cwd)) {
       throw failure("missing_folder", `The folder ${options.cwd} does not exist`, {
-        hint: "Run `wt verify` to see what is missing.",
+        hint: "Check the path. If it was a worktree, `wt verify` says what to do.",
         cause,
       });
     }

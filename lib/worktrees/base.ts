@@ -68,6 +68,11 @@ export function fetchInTurn(ws: Workspace, remote: string, refspecs?: string[]):
   return ws.heldLocks.length > 0 ? fetch() : withLock(ws, "task:fetch", fetch);
 }
 
+/** Fetches origin, if there is one. */
+export async function fetchOrigin(ws: Workspace): Promise<void> {
+  await fetchBase(ws, undefined);
+}
+
 type Start = Pick<Base, "ref" | "oid">;
 
 /** HEAD and the current branch are those of the checkout that the user is in. */

@@ -28,7 +28,14 @@ import { exists, removeEmptyFolder } from "../system/files.ts";
 import { encode } from "../system/text.ts";
 import { uninterruptible, type Workspace } from "../workspace.ts";
 import type { Placement } from "./naming.ts";
-import { newStagingPath, removeStaged, stageCheckout, stagedGitDir } from "./staging.ts";
+import { type SealedSpare, unsealSpare } from "./spares.ts";
+import {
+  catchUpStaged,
+  newStagingPath,
+  removeStaged,
+  stageCheckout,
+  stagedGitDir,
+} from "./staging.ts";
 
 /** What a new record starts with. A restore passes the retired record, to keep its id. */
 export type WorktreeSeed =
@@ -46,9 +53,11 @@ export interface CreationRequest {
   place: (ws: Workspace) => Placement | Promise<Placement>;
   /** The agent of the first conversation. */
   agent?: string;
+  /** Offers a spare to use in place of a new checkout. Called again if another process took it. */
+  nextSpare?: () => Promise<SealedSpare | undefined>;
 }
 
-interface Creation extends Pick<CreationRequest, "operation" | "commit" | "agent"> {
+export interface Creation extends Pick<CreationRequest, "operation" | "commit" | "agent"> {
   staged: string;
   madeBaseDir: boolean;
   /** Set before the first step that anyone else can see. */
@@ -60,16 +69,33 @@ interface Creation extends Pick<CreationRequest, "operation" | "commit" | "agent
  * The result still needs provisioning.
  */
 export async function createCheckout(ws: Workspace, request: CreationRequest): Promise<Worktree> {
-  const { operation, commit, agent, baseDir, seed } = request;
-  const staged = newStagingPath(baseDir);
-  const data = { operation, commit, agent, staged, madeBaseDir: !exists(baseDir) };
-  const intent = beginIntent<Creation>(ws, "create", seed.id, data);
+  const { commit } = request;
+  const { intent, spare } = await beginCreation(ws, request);
+  const { staged } = intent.data;
   const worktree = await carryOut(ws, intent, resumeCreation, async () => {
-    await stageCheckout(ws, staged, commit);
+    if (!spare) await stageCheckout(ws, staged, commit);
+    else if (spare.commit !== commit) await catchUpStaged(ws, staged, commit);
     return await withLock(ws, "repository", (ws) => claim(ws, intent, request));
   });
   if (!worktree.foreign) await runUserHook(ws, worktree, commit);
   return worktree;
+}
+
+/** Writes the intent to work on a spare, or else on a new staging path. */
+export async function beginCreation(
+  ws: Workspace,
+  request: Omit<CreationRequest, "place" | "seed"> & { seed: { id: string } },
+): Promise<{ intent: Intent<Creation>; spare?: SealedSpare }> {
+  const { operation, commit, agent, baseDir, seed } = request;
+  const data = { operation, commit, agent, madeBaseDir: !exists(baseDir) };
+  const begin = (staged: string) =>
+    beginIntent<Creation>(ws, "create", seed.id, { ...data, staged });
+  while (true) {
+    const spare = await request.nextSpare?.();
+    if (!spare) return { intent: begin(newStagingPath(baseDir)) };
+    const intent = await withLock(ws, "repository", () => unsealSpare(spare) && begin(spare.path));
+    if (intent) return { intent, spare };
+  }
 }
 
 /** A checkout that reached its place is completed. Anything short of that is undone. */

@@ -1,6 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import { step } from "../context.ts";
-import { listPrivateGitDirs, registerCheckout, writeCheckout } from "../git/checkouts.ts";
+import {
+  detachHead,
+  listPrivateGitDirs,
+  registerCheckout,
+  writeCheckout,
+} from "../git/checkouts.ts";
 import { excludePaths } from "../git/ignore.ts";
 import { withLock } from "../journal/locks.ts";
 import { exists, removeTree } from "../system/files.ts";
@@ -34,6 +39,13 @@ export async function stageCheckout(ws: Workspace, staged: string, commit: strin
     await registerCheckout(ws.git, staged, commit);
   });
   await step(ws.context, "Checking out", () => writeCheckout(ws.git.at(staged), commit, config));
+}
+
+/** Moves a staged checkout from one commit to another. */
+export async function catchUpStaged(ws: Workspace, staged: string, commit: string): Promise<void> {
+  const git = ws.git.at(staged);
+  await step(ws.context, "Checking out", () => writeCheckout(git, commit, ws.repository.config));
+  await detachHead(git, commit);
 }
 
 /** Deletes a staged checkout, or whatever part of one exists. */

@@ -1,7 +1,28 @@
-import type { Installer } from "./installer.ts";
-import { hasWorkspaces, usesManager } from "./package_json.ts";
+import type { Installer, Reuse } from "./installer.ts";
+import {
+  copiesLocalFolder,
+  hasWorkspaces,
+  JAVASCRIPT_INPUTS,
+  usesManager,
+} from "./package_json.ts";
 
 const LOCKFILES = ["bun.lock", "bun.lockb"];
+
+// On Linux bun hard-links to its cache, so one task's edit would reach every other.
+const INSTALL = [
+  "bun",
+  "install",
+  ...Deno.build.os === "linux" ? ["--backend=copyfile"] : [],
+] as const;
+const FROZEN = [...INSTALL, "--frozen-lockfile"] as const;
+
+const reuse: Reuse = {
+  prepare: [...FROZEN, "--ignore-scripts"],
+  inputs: JAVASCRIPT_INPUTS,
+  programs: ["bun"],
+  refresh: ({ dependencies, project }) =>
+    dependencies.length > 0 ? undefined : project ? [FROZEN] : [],
+};
 
 export const bun: Installer = {
   name: "bun",
@@ -9,13 +30,12 @@ export const bun: Installer = {
   isWorkspace: hasWorkspaces,
   detect(folder) {
     if (!usesManager(folder, "bun", ...LOCKFILES, "bunfig.toml")) return;
-    const mode = folder.has(...LOCKFILES) ? "--frozen-lockfile" : "--no-save";
-    // On Linux bun hard-links to its cache, so one task's edit would reach every other.
-    const backend = Deno.build.os === "linux" ? ["--backend=copyfile"] : [];
+    const lockfile = folder.read("bun.lock");
     return {
-      command: ["bun", "install", mode, ...backend],
+      command: folder.has(...LOCKFILES) ? FROZEN : [...INSTALL, "--no-save"],
       keep: LOCKFILES,
       outputs: ["node_modules"],
+      reuse: lockfile && !copiesLocalFolder(lockfile) ? reuse : undefined,
     };
   },
 };

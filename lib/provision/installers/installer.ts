@@ -25,6 +25,29 @@ export interface Install {
   keep: string[];
   /** What it writes in the folder. */
   outputs: string[];
+  /** Present when the outputs can be made ahead of time, in another folder. */
+  reuse?: Reuse;
+}
+
+/** The install scripts that were held back when an install was made ahead of time. */
+export interface HeldScripts {
+  /** The names of the dependencies that have some. */
+  dependencies: string[];
+  /** Whether the project or one of its workspace members has some. */
+  project: boolean;
+}
+
+export interface Reuse {
+  /** Installs without running any lifecycle script. */
+  prepare: CommandLine;
+  /** Git globs, from the checkout's root, for the files that determine the outputs. */
+  inputs: string[];
+  /** The programs whose versions determine the outputs. */
+  programs: string[];
+  /** The commands that run the held scripts at the final path; `undefined` if none can. */
+  refresh(held: HeldScripts): CommandLine[] | undefined;
+  /** The text files in which the checkout's path may stand, and can be replaced. */
+  pathsIn?: RegExp;
 }
 
 export interface Installer {

@@ -1,7 +1,20 @@
-import type { Installer } from "./installer.ts";
-import { hasWorkspaces, usesManager } from "./package_json.ts";
+import type { CommandLine } from "../../system/process.ts";
+import type { Installer, Reuse } from "./installer.ts";
+import { hasWorkspaces, JAVASCRIPT_INPUTS, usesManager } from "./package_json.ts";
 
 const LOCKFILES = ["package-lock.json", "npm-shrinkwrap.json"];
+
+const reuse: Reuse = {
+  prepare: ["npm", "ci", "--ignore-scripts"],
+  inputs: JAVASCRIPT_INPUTS,
+  programs: ["npm", "node"],
+  refresh({ dependencies, project }) {
+    const commands: CommandLine[] = [];
+    if (dependencies.length > 0) commands.push(["npm", "rebuild", ...dependencies]);
+    if (project) commands.push(["npm", "install", "--no-save", "--offline"]);
+    return commands;
+  },
+};
 
 export const npm: Installer = {
   name: "npm",
@@ -9,12 +22,14 @@ export const npm: Installer = {
   isWorkspace: hasWorkspaces,
   detect(folder) {
     if (!usesManager(folder, "npm", "package.json")) return;
-    const action = folder.has(...LOCKFILES) ? ["ci"] : ["install", "--no-package-lock"];
+    const locked = folder.has(...LOCKFILES);
+    const copiesLinks = /^\s*install-links\b/m.test(folder.read(".npmrc"));
     return {
-      command: ["npm", ...action],
+      command: ["npm", ...locked ? ["ci"] : ["install", "--no-package-lock"]],
       env: { npm_config_audit: "false", npm_config_fund: "false" },
       keep: LOCKFILES,
       outputs: ["node_modules"],
+      reuse: locked && !copiesLinks ? reuse : undefined,
     };
   },
 };

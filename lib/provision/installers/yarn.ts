@@ -1,5 +1,22 @@
-import type { Installer } from "./installer.ts";
-import { hasWorkspaces, readPackageJson, usesManager } from "./package_json.ts";
+import type { Install, Installer, Reuse } from "./installer.ts";
+import {
+  copiesLocalFolder,
+  hasWorkspaces,
+  JAVASCRIPT_INPUTS,
+  readPackageJson,
+  usesManager,
+} from "./package_json.ts";
+
+const CLASSIC = ["yarn", "install", "--non-interactive"] as const;
+const FROZEN = [...CLASSIC, "--frozen-lockfile"] as const;
+
+const reuse: Reuse = {
+  prepare: [...FROZEN, "--ignore-scripts"],
+  inputs: JAVASCRIPT_INPUTS,
+  programs: ["yarn", "node"],
+  refresh: ({ dependencies, project }) =>
+    dependencies.length > 0 ? undefined : project ? [[...FROZEN, "--offline"]] : [],
+};
 
 export const yarn: Installer = {
   name: "yarn",
@@ -8,19 +25,31 @@ export const yarn: Installer = {
   detect(folder) {
     if (!usesManager(folder, "yarn", "yarn.lock", ".yarnrc.yml")) return;
     const locked = folder.has("yarn.lock");
-    const modern = folder.has(".yarnrc.yml") || folder.read("yarn.lock").includes("__metadata:") ||
+    const lockfile = folder.read("yarn.lock");
+    const modern = folder.has(".yarnrc.yml") || lockfile.includes("__metadata:") ||
       /^yarn@(?!1\.)/.test(String(readPackageJson(folder).packageManager));
-    const flags = modern
-      ? [locked ? "--immutable" : "--no-immutable"]
-      : [locked ? "--frozen-lockfile" : "--no-lockfile", "--non-interactive"];
+    if (modern) return modernInstall(locked);
     return {
-      command: ["yarn", "install", ...flags],
-      // Modern yarn cannot run a project without the lockfile that it wrote.
-      keep: modern ? ["package.json"] : ["package.json", "yarn.lock"],
-      outputs: modern
-        ? ["node_modules", ".pnp.cjs", ".pnp.loader.mjs", ".yarn/install-state.gz", "yarn.lock"]
-          .concat(".yarn/unplugged", ".yarn/cache")
-        : ["node_modules"],
+      command: locked ? FROZEN : [...CLASSIC, "--no-lockfile"],
+      keep: ["package.json", "yarn.lock"],
+      outputs: ["node_modules"],
+      reuse: locked && !copiesLocalFolder(lockfile) ? reuse : undefined,
     };
   },
 };
+
+function modernInstall(locked: boolean): Install {
+  const state = [".yarn/install-state.gz", ".yarn/unplugged", ".yarn/cache"];
+  return {
+    command: ["yarn", "install", locked ? "--immutable" : "--no-immutable"],
+    keep: ["package.json"],
+    // It cannot run a project without the lockfile that it wrote, so that one has to stay.
+    outputs: [
+      "node_modules",
+      ".pnp.cjs",
+      ".pnp.loader.mjs",
+      ...state,
+      ...locked ? [] : ["yarn.lock"],
+    ],
+  };
+}

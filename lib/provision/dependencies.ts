@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import { inform, step } from "../context.ts";
+import { toWtError } from "../errors.ts";
+import { readStatus } from "../git/status.ts";
+import { shellQuote } from "../system/text.ts";
+import type { Workspace } from "../workspace.ts";
+import type { DetectedInstall } from "./detect_installs.ts";
+import { ignoreOutputs, type InstallSite, runInstall } from "./install.ts";
+import { isReusable, obtainPrepared } from "./reuse/ahead.ts";
+import { readCacheEntry } from "./reuse/cache.ts";
+import { installKey } from "./reuse/key.ts";
+import { notePrepared, type PreparedInstall, removePrepared } from "./reuse/prepared.ts";
+
+export interface DependencyOptions {
+  /** The files that wt copied in. */
+  localFiles: readonly string[];
+  /** Nobody has been given the checkout yet, so it holds just what wt put there. */
+  fresh: boolean;
+}
+
+/**
+ * Gives a checkout what its installs would: from its spare or the cache where that is the same
+ * thing, and otherwise by running them. Returns whether the cache lacked something it could hold.
+ */
+export async function installDependencies(
+  ws: Workspace,
+  site: InstallSite,
+  installs: readonly DetectedInstall[],
+  { localFiles, fresh }: DependencyOptions,
+): Promise<{ uncached: boolean }> {
+  if (!fresh) await removePrepared(site);
+  const reusable = installs.find(isReusable);
+  const unchanged = reusable && (fresh || (await readStatus(ws.git.at(site.path))).length === 0);
+  const key = unchanged ? await installKey(ws, site.path, reusable, localFiles) : undefined;
+  const prepared = await step(
+    ws.context,
+    "Copying dependencies",
+    () => obtainPrepared(ws, site, key),
+  );
+  for (const install of installs) {
+    const reused = install === reusable && prepared && await finish(ws, site, install, prepared);
+    if (!reused) await runInstall(ws, site, install);
+    await ignoreOutputs(ws, site.path, install);
+  }
+  return { uncached: key !== undefined && !readCacheEntry(ws.context, key) };
+}
+
+/** Mends paths and runs the held scripts. If that fails, it leaves the way clear for an install. */
+async function finish(
+  ws: Workspace,
+  site: InstallSite,
+  install: DetectedInstall,
+  { filesWithPath, madeAt, refresh }: PreparedInstall,
+): Promise<boolean> {
+  // How a path with special characters is written in those files is the installer's secret.
+  const plain = (path: string) => shellQuote(path) === path;
+  try {
+    if (filesWithPath.length === 0 || (plain(madeAt) && plain(site.path))) {
+      for (const file of filesWithPath.map((path) => join(site.path, path))) {
+        Deno.writeTextFileSync(file, Deno.readTextFileSync(file).replaceAll(madeAt, site.path));
+      }
+      await runInstall(ws, site, install, refresh);
+      notePrepared(site, undefined);
+      inform(ws.context, `Reused a prepared ${install.installer} install`);
+      return true;
+    }
+  } catch (error) {
+    if (toWtError(error).code !== "install_failed") throw error;
+    inform(ws.context, "The prepared install could not be finished; installing from the start");
+  }
+  await removePrepared(site);
+  return false;
+}

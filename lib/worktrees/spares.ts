@@ -1,0 +1,128 @@
+import { basename, dirname, join } from "node:path";
+import { listPrivateGitDirs, registeredPath } from "../git/checkouts.ts";
+import { differIn } from "../git/commits.ts";
+import { listIntents } from "../journal/intents.ts";
+import {
+  exists,
+  listFolder,
+  makePrivateFolder,
+  readJson,
+  readText,
+  removeFile,
+  unlessMissing,
+  writeJson,
+} from "../system/files.ts";
+import { newId, sha256 } from "../system/text.ts";
+import { changedSince } from "../system/trees.ts";
+import { statePath, type Workspace } from "../workspace.ts";
+import { isStagingPath } from "./staging.ts";
+
+// A spare is a staged checkout with a seal: a file, written last, whose time is the measure of
+// tampering. Whoever removes the seal owns the spare. A used folder is never sealed again.
+
+export interface Spare {
+  path: string;
+  gitDirName: string;
+  project: string;
+  commit: string;
+  /** A digest of the git settings that shaped its files. */
+  conditions: string;
+  /** The prepared install's outputs, relative to the checkout. */
+  outputs: string[];
+  readyAt: number;
+}
+
+export type SealedSpare = Spare & { seal: string; broken: boolean };
+
+export interface SpareWish {
+  project: string;
+  baseDir: string;
+  /** May still be on its way while the spare is checked. */
+  commit: string | Promise<string>;
+  /** Whether the taker will finish a prepared install at once. */
+  installs: boolean;
+}
+
+/** Least recently used first. */
+export function listSpares(ws: Workspace): SealedSpare[] {
+  return listFolder(statePath(ws, "spares")).flatMap(({ name }) => {
+    const seal = statePath(ws, "spares", name);
+    const spare = /\.(ready|broken)$/.test(name) && readJson<Spare>(seal);
+    return spare ? { ...spare, seal, broken: name.endsWith(".broken") } : [];
+  }).sort((a, b) => a.readyAt - b.readyAt);
+}
+
+export function sealSpare(ws: Workspace, spare: Spare): void {
+  makePrivateFolder(statePath(ws, "spares"));
+  // A new name each time, so that a check of an earlier seal can never claim this one.
+  writeJson(statePath(ws, "spares", `${newId()}.ready`), spare);
+}
+
+/** Takes a spare out of the pool. False if another process was first. Needs the repository lock. */
+export function unsealSpare({ seal }: SealedSpare): boolean {
+  if (!exists(seal)) return false;
+  removeFile(seal);
+  return true;
+}
+
+export function spareGitDir(ws: Workspace, { gitDirName }: Spare): string {
+  return join(ws.repository.commonDir, "worktrees", gitDirName);
+}
+
+/** Whether a spare is still exactly what was sealed, and what git would write today. */
+export async function isIntact(ws: Workspace, spare: SealedSpare): Promise<boolean> {
+  const [changed, conditions] = await Promise.all([
+    changedSince(ws.context, [spare.path, spareGitDir(ws, spare)], spare.seal),
+    checkoutConditions(ws),
+  ]);
+  return !spare.broken && !changed && conditions === spare.conditions;
+}
+
+/** Whether moving a spare to a commit gives the files that a new checkout would. */
+export async function canCatchUp(ws: Workspace, spare: Spare, commit: string): Promise<boolean> {
+  const outputs = spare.outputs.flatMap((output) => [output, `${output}/**`]);
+  return !await differIn(ws.git, spare.commit, commit, ["**/.gitattributes", ...outputs]);
+}
+
+/** The least recently used spare that is intact and fits. Ones found changed are marked broken. */
+export async function findSpare(ws: Workspace, wish: SpareWish): Promise<SealedSpare | undefined> {
+  for (const spare of listSpares(ws)) {
+    if (spare.broken || !belongsTo(spare, wish)) continue;
+    if (spare.outputs.length > 0 && !wish.installs) continue;
+    const fitting = Promise.resolve(wish.commit).then((commit) => canCatchUp(ws, spare, commit));
+    const [intact, fits] = await Promise.all([isIntact(ws, spare), fitting]);
+    if (intact && fits) return spare;
+    const brokenSeal = spare.seal.replace(/ready$/, "broken");
+    if (!intact) unlessMissing(() => Deno.renameSync(spare.seal, brokenSeal));
+  }
+}
+
+/** Staged checkouts with neither a seal nor an intent. Needs the repository lock. */
+export function strayStagingPaths(ws: Workspace): string[] {
+  const staged = listPrivateGitDirs(ws.repository.commonDir)
+    .flatMap((gitDir) => registeredPath(gitDir) ?? []).filter(isStagingPath);
+  const accounted = [
+    ...listIntents(ws).map(({ data }) => (data as { staged?: string }).staged),
+    ...listSpares(ws).map(({ path }) => path),
+  ].map((path) => path && basename(path));
+  return staged.filter((path) => !accounted.includes(basename(path)));
+}
+
+export function belongsTo(spare: Spare, pool: Pick<SpareWish, "project" | "baseDir">): boolean {
+  return spare.project === pool.project && dirname(spare.path) === pool.baseDir;
+}
+
+const SHAPING_SETTING =
+  /^(core\.(autocrlf|eol|symlinks|filemode|attributesfile)|filter\..*|lfs\..*)$/;
+
+export function checkoutConditions({ repository, context }: Workspace): Promise<string> {
+  const { commonDir, config } = repository;
+  const files = ["info/attributes", "info/sparse-checkout", "config.worktree"]
+    .map((name) => join(commonDir, name))
+    .concat(join(dirname(dirname(context.userSettingsPath)), "git/attributes"));
+  return sha256(JSON.stringify([
+    [...config].filter(([key]) => SHAPING_SETTING.test(key)),
+    files.map(readText),
+    [commonDir, context.env.GIT_LFS_SKIP_SMUDGE, Deno.umask()],
+  ]));
+}
