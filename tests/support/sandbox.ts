@@ -142,6 +142,8 @@ export class Sandbox extends Folder {
       PATH: `${this.path}/bin:${Deno.env.get("PATH")}`,
       HOME: `${this.path}/home`,
       DENO_DIR,
+      // As root, yarn would use a cache outside the home.
+      YARN_CACHE_FOLDER: `${this.path}/home/.cache/yarn`,
       LANG: "C.UTF-8",
       NO_COLOR: "1",
       GIT_CONFIG_NOSYSTEM: "1",
