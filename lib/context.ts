@@ -36,7 +36,10 @@ const INHERITED_GIT_STATE =
 
 export function createContext(options: ContextOptions): Context {
   const env = Object.fromEntries(
-    Object.entries(options.env).filter(([name]) => !INHERITED_GIT_STATE.test(name)),
+    // WT_CD_FILE is how the user's shell hears from the one wt that it started.
+    Object.entries(options.env).filter(([name]) =>
+      !INHERITED_GIT_STATE.test(name) && name !== "WT_CD_FILE"
+    ),
   );
   const database = options.database || env.WT_DATABASE;
   return {

@@ -1,10 +1,6 @@
 import * as z from "../../deps/zod.ts";
 import { agentSettingsShape } from "./agent_schema.ts";
-
-const described = <Schema extends z.ZodMiniType>(description: string, schema: Schema) =>
-  z.optional(schema.check(z.describe(description)));
-
-const text = z.string().check(z.regex(/^[^\0]*[^\0\s][^\0]*$/, "must not be empty"));
+import { described, text } from "./schema_parts.ts";
 
 /** Why a path cannot name something inside the project, if it cannot. */
 function pathFault(path: string): string | undefined {
