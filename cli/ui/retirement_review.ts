@@ -1,0 +1,208 @@
+import { refusal, toWtError, type WtError } from "../../lib/errors.ts";
+import type { RemovalMode } from "../../lib/operations/area.ts";
+import {
+  applyRetirement,
+  planRetirement,
+  removeWorktree,
+  type RetirementPlan,
+  type RetirementResult,
+  reviewBranches,
+} from "../../lib/operations/retire.ts";
+import { type BranchChoices, isOwnBranch } from "../../lib/operations/retirement/branches.ts";
+import { blockedError } from "../../lib/retirement/blockers.ts";
+import { Targets } from "../../lib/retirement/targets.ts";
+import type { Located } from "../../lib/store/locate.ts";
+import { mapConcurrently } from "../../lib/system/concurrency.ts";
+import type { Workspace } from "../../lib/workspace.ts";
+import type { Invocation } from "../command.ts";
+import { confirm, pickMany, pickOne, requireInteractive } from "./prompts.ts";
+import { describePlan, describeResult } from "./retirement_text.ts";
+import { stepOutOf } from "./shell_directory.ts";
+
+export interface ReviewOptions extends BranchChoices {
+  /** "retire" by default. */
+  mode?: RemovalMode;
+  /** Ask nothing, and delete only the branches that the options name. */
+  yes?: boolean;
+  setAside?: boolean;
+  stopProcesses?: boolean;
+  targets?: Targets;
+}
+
+export interface ReviewOutcome {
+  results: RetirementResult[];
+  /** Those that were blocked or failed. One that the user chose to keep is in neither list. */
+  errors: { name: string; error: WtError }[];
+}
+
+/** Blockers that the review itself can lift, by the option that does. */
+const REMEDIES = [
+  {
+    option: "setAside",
+    codes: ["unknown_ignored", "nested_repository", "over_limit", "storage_full"],
+    question: (name: string) => `Set those files of ${name} aside? A restore brings them back.`,
+  },
+  {
+    option: "stopProcesses",
+    codes: ["in_use"],
+    question: (name: string) => `End the processes in ${name} when it is removed?`,
+  },
+] as const;
+
+/**
+ * Shows one review of these checkouts, asks what to do, and does it. Everything goes to stderr.
+ * A checkout that is blocked or fails is reported in the outcome, and does not stop the others.
+ */
+export async function reviewRetirement(
+  invocation: Invocation,
+  ws: Workspace,
+  checkouts: Located[],
+  options: ReviewOptions = {},
+): Promise<ReviewOutcome> {
+  const { ui } = invocation;
+  const settled = { ...options, mode: options.mode ?? "retire" };
+  const targets = settled.targets ??= new Targets();
+  const outcome: ReviewOutcome = { results: [], errors: [] };
+  const attempt = async (name: string, run: () => Promise<RetirementResult>) => {
+    try {
+      const result = await run();
+      outcome.results.push(result);
+      for (const line of describeResult(result, settled.mode)) ui.tell(...line);
+      if (result.removed) stepOutOf(invocation, result.path, ws.git.cwd);
+    } catch (error) {
+      if (ui.signal.aborted) throw error;
+      outcome.errors.push({ name, error: toWtError(error) });
+    }
+  };
+  if (options.yes) {
+    for (const located of checkouts) {
+      await attempt(
+        located.name,
+        async () =>
+          located.worktree
+            ? await removeWorktree(ws, located.worktree, settled)
+            : await applyRetirement(ws, await planRetirement(ws, located, settled)),
+      );
+    }
+    return outcome;
+  }
+
+  const plans = await planAll(ws, checkouts, settled, { everyBranch: ui.interactive });
+  const ready: RetirementPlan[] = [];
+  for (const [index, first] of plans.entries()) {
+    if (ui.interactive) { for (const line of describePlan(first)) ui.tell(...line); }
+    const plan = ui.interactive
+      ? await offerRemedies(invocation, ws, checkouts[index]!, first)
+      : first;
+    const { name, blockers } = plan;
+    if (blockers.length === 0) ready.push(plan);
+    else {outcome.errors.push({
+        name,
+        error: ui.interactive ? shown(plan) : blockedError(name, blockers),
+      });}
+  }
+  if (ready.length === 0) return outcome;
+  requireInteractive(ui, settled.mode === "retire" ? "Retiring" : "Discarding");
+  for (const [plan, choices] of await decide(invocation, ready, settled.mode)) {
+    await attempt(plan.name, () => applyRetirement(ws, plan, { ...choices, targets }));
+  }
+  return outcome;
+}
+
+/** The plans, with the branches reviewed that could be deleted: all, or those asked for. */
+export async function planAll(
+  ws: Workspace,
+  checkouts: Located[],
+  options: ReviewOptions & { mode: RemovalMode },
+  { everyBranch }: { everyBranch: boolean },
+): Promise<RetirementPlan[]> {
+  const { mode, targets = new Targets() } = options;
+  const plans = await mapConcurrently(checkouts, (located) => planRetirement(ws, located, options));
+  return await mapConcurrently([...plans.entries()], async ([index, plan]) => {
+    const choices = mode === "discard"
+      ? { deleteBranch: isOwnBranch(plan, checkouts[index]!.worktree) }
+      : { deleteBranch: everyBranch, deleteRemote: everyBranch };
+    const asked = {
+      deleteBranch: choices.deleteBranch || options.deleteBranch,
+      deleteRemote: choices.deleteRemote || options.deleteRemote,
+    };
+    return isHopeless(plan) ? plan : await reviewBranches(ws, plan, asked, targets);
+  }, 1);
+}
+
+function isHopeless({ blockers }: RetirementPlan): boolean {
+  return blockers.some(({ code }) => !REMEDIES.some(({ codes }) => codes.some((c) => c === code)));
+}
+
+/** The review has listed the blockers already. */
+function shown({ name, blockers }: RetirementPlan): WtError {
+  const { code, message, details } = blockedError(name, blockers);
+  return refusal(code, message, { details });
+}
+
+async function offerRemedies(
+  { ui }: Invocation,
+  ws: Workspace,
+  located: Located,
+  plan: RetirementPlan,
+): Promise<RetirementPlan> {
+  if (plan.blockers.length === 0 || isHopeless(plan)) return plan;
+  const options = { mode: plan.mode, ...plan.options };
+  for (const { option, codes, question } of REMEDIES) {
+    if (!codes.some((code) => plan.blockers.some((blocker) => blocker.code === code))) continue;
+    if (!await confirm(ui, question(plan.name))) return plan;
+    options[option] = true;
+  }
+  const { localBranch, remoteBranch } = plan;
+  const next = await planRetirement(ws, located, options);
+  if (next.blockers.length > 0) { for (const line of describePlan(next)) ui.tell(...line); }
+  // The branches were reviewed at the first plan's commit, so a move since then must show.
+  return { ...next, head: plan.head, localBranch, remoteBranch };
+}
+
+/** Asks which worktrees go and which branches with them. Nothing is done before the last answer. */
+async function decide(
+  { ui }: Invocation,
+  plans: RetirementPlan[],
+  mode: RemovalMode,
+): Promise<[RetirementPlan, BranchChoices][]> {
+  const live = plans.filter(({ retired }) => !retired);
+  const verb = mode === "retire" ? "Retire" : "Discard";
+  const subject = live.length === 1 ? live[0]!.name : `these ${live.length} worktrees`;
+  const answer = live.length === 0 ? "none" : await pickOne(ui, `${verb} ${subject}?`, [
+    { value: "none", label: "Keep" },
+    { value: "all", label: verb, hint: "`wt restore` undoes it" },
+    ...live.length > 1 ? [{ value: "some", label: "Choose which" }] : [],
+  ]);
+  const going = answer === "some"
+    ? await pickMany(ui, `${verb} which?`, live.map((plan) => ({ value: plan, label: plan.name })))
+    : live.filter(() => answer === "all");
+  const chosen = plans.filter((plan) => plan.retired || going.includes(plan));
+  if (mode === "discard") return chosen.map((plan) => [plan, {}]);
+
+  const reviews = chosen.flatMap(({ localBranch, remoteBranch }) => [
+    ...localBranch ? [{ review: localBranch, label: `local branch ${localBranch.branch}` }] : [],
+    ...remoteBranch
+      ? [{
+        review: remoteBranch,
+        label: `remote branch ${remoteBranch.remote}/${remoteBranch.branch}`,
+      }]
+      : [],
+  ]);
+  const boxes = reviews.map(({ review, label }) => {
+    const disabled = review.verdict !== "deletable";
+    return {
+      value: review,
+      label: `Delete ${label}`,
+      hint: disabled ? review.reason : undefined,
+      disabled,
+    };
+  });
+  const ticked = boxes.length > 0
+    ? await pickMany(ui, "Delete branches too? Space ticks a box, Enter goes on.", boxes)
+    : [];
+  return chosen.map((plan): [RetirementPlan, BranchChoices] => [plan, {
+    deleteBranch: ticked.some((review) => review === plan.localBranch),
+    deleteRemote: ticked.some((review) => review === plan.remoteBranch),
+  }]).filter(([plan, choices]) => !plan.retired || choices.deleteBranch || choices.deleteRemote);
+}

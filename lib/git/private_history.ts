@@ -1,0 +1,98 @@
+import { join } from "node:path";
+import { listFolder, lstat, readText } from "../system/files.ts";
+import { listPrivateGitDirs } from "./checkouts.ts";
+import type { Git } from "./git.ts";
+import { readRefs } from "./refs.ts";
+
+/** Git on a git directory alone, which works when its checkout is gone. */
+export function gitOn(git: Git, gitDir: string): Git {
+  return git.at(gitDir).with({ env: { GIT_DIR: gitDir, GIT_WORK_TREE: gitDir } });
+}
+
+/** What dies with a checkout's private git directory. */
+export interface PrivateHistory {
+  /** Every commit in HEAD's reflog and the branch's, and the private refs' logs. */
+  commits: string[];
+  /** Oids by full name. */
+  refs: Record<string, string>;
+}
+
+export async function readPrivateHistory(git: Git, branch: string | null): Promise<PrivateHistory> {
+  const own = ["HEAD", ...branch ? [`refs/heads/${branch}`] : []];
+  const [logged, refs, pseudo] = await Promise.all([
+    git.lines(["rev-list", "--walk-reflogs", ...own, "--"]),
+    readRefs(git, ["refs/worktree", "refs/bisect", "refs/rewritten"]),
+    existingCommits(git, ["ORIG_HEAD", ...oidsInLogs(join(git.cwd, "logs"))]),
+  ]);
+  return {
+    commits: [...new Set([...logged, ...pseudo])],
+    refs: Object.fromEntries([...refs.values()].map(({ name, oid }) => [name, oid])),
+  };
+}
+
+/** Log files also name the commit that each entry left, which `--walk-reflogs` does not show. */
+function oidsInLogs(folder: string): string[] {
+  return listFolder(folder).flatMap(({ name, isDirectory }) => {
+    if (isDirectory) return oidsInLogs(join(folder, name));
+    const entries = readText(join(folder, name))?.matchAll(/^([0-9a-f]{40,}) ([0-9a-f]{40,}) /gm);
+    return [...entries ?? []].flatMap((entry) => entry.slice(1));
+  });
+}
+
+/** The commits that these revisions name. One that names none is passed over. */
+export async function existingCommits(git: Git, revisions: string[]): Promise<string[]> {
+  const input = [...new Set(revisions)].map((revision) => `${revision}^{commit}\n`).join("");
+  const answers = await git.lines(["cat-file", "--batch-check=%(objectname)"], { input });
+  return answers.filter((answer) => /^[0-9a-f]+$/.test(answer));
+}
+
+const OPERATION_FILES: [file: string, operation: string][] = [
+  ["rebase-merge", "rebase"],
+  ["rebase-apply/applying", "am"],
+  ["rebase-apply", "rebase"],
+  ["MERGE_HEAD", "merge"],
+  ["MERGE_AUTOSTASH", "merge"],
+  ["CHERRY_PICK_HEAD", "cherry-pick"],
+  ["REVERT_HEAD", "revert"],
+  ["sequencer", "cherry-pick"],
+  ["BISECT_START", "bisect"],
+  ["NOTES_MERGE_PARTIAL", "notes merge"],
+];
+
+/** The git command that is paused in the git directory that `git` is on, if any. */
+export async function pausedOperation(git: Git): Promise<string | undefined> {
+  const found = OPERATION_FILES.find(([file]) => lstat(join(git.cwd, file)))?.[1];
+  if (found || !lstat(join(git.cwd, "reftable"))) return found;
+  for (const [name, operation] of OPERATION_FILES.filter(([file]) => /^[CRM].+[DH]$/.test(file))) {
+    if (await git.succeeds(["show-ref", "--verify", "--quiet", name])) return operation;
+  }
+}
+
+/** Whether a rebase or a bisect in any checkout will return to the branch. */
+export function isBranchPaused(commonDir: string, branch: string): boolean {
+  const files = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
+  return [commonDir, ...listPrivateGitDirs(commonDir)].some((gitDir) =>
+    files.some((file) => readText(join(gitDir, file))?.trim().replace("refs/heads/", "") === branch)
+  );
+}
+
+/** The commits in a repository's refs, stashes and reflogs that no remote-tracking ref holds. */
+export function unpushedCommits(git: Git): Promise<string[]> {
+  return git.lines(["rev-list", "--all", "--reflog", "--not", "--remotes"]);
+}
+
+/** Whether the repository's refs hold every one of these commits. */
+export async function holdsCommits(git: Git, commits: string[]): Promise<boolean> {
+  if ((await existingCommits(git, commits)).length < commits.length) return false;
+  const input = `${commits.join("\n")}\n`;
+  return await git.text(["rev-list", "-1", "--stdin", "--not", "--all"], { input }) === "";
+}
+
+export async function detachHead(git: Git, commit: string): Promise<void> {
+  await git.withoutHooks().run(["update-ref", "--no-deref", "HEAD", commit]);
+}
+
+/** Tells a submodule's git directory where its files are now. */
+export async function setWorkTree(git: Git, folder: string): Promise<void> {
+  await git.run(["config", "--local", "core.worktree", folder]);
+}

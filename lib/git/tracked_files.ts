@@ -1,0 +1,104 @@
+import type { Change } from "../store/retirements.ts";
+import { exists } from "../system/files.ts";
+import { type Git, nulTerminated } from "./git.ts";
+import { wrapInCommit } from "./merge.ts";
+import { indexPath, scratchIndex } from "./scratch_index.ts";
+import { snapshotCheckout } from "./snapshot.ts";
+
+/** A checkout's index. It stays one string, as parsing a large one costs more than all its uses. */
+export class TrackedFiles {
+  readonly #listing: string;
+  #sorted: string[] | undefined;
+  #lookups = 0;
+
+  private constructor(listing: string) {
+    this.#listing = `\0${listing}`;
+  }
+
+  static async read(git: Git): Promise<TrackedFiles> {
+    const args = ["ls-files", "-z", "-v", "--stage", "--abbrev=40"];
+    return new TrackedFiles((await git.run(args)).stdout);
+  }
+
+  has(path: string): boolean {
+    return this.#anyStartsWith(`${path}\0`);
+  }
+
+  hasAnyUnder(folder: string): boolean {
+    return this.#anyStartsWith(`${folder}/`);
+  }
+
+  gitlinks(): string[] {
+    return [...this.#listing.matchAll(/\0. 160000 [^\t]*\t([^\0]*)/g)].map((match) => match[1]!);
+  }
+
+  /** The entries whose edits `git status` does not show. */
+  hidden(): { path: string; hiddenBy: NonNullable<Change["hiddenBy"]> }[] {
+    return [...this.#listing.matchAll(/\0([hsS]) [^\t]*\t([^\0]*)/g)].map(([, tag, path]) => (
+      { path: path!, hiddenBy: tag === "h" ? "assume-unchanged" : "skip-worktree" }
+    ));
+  }
+
+  #anyStartsWith(prefix: string): boolean {
+    if (++this.#lookups < 16) return this.#listing.includes(` 0\t${prefix}`);
+    const paths = this.#sorted ??= this.#listing.split("\0")
+      .map((entry) => `${entry.slice(entry.indexOf("\t") + 1)}\0`).sort();
+    let low = 0;
+    for (let high = paths.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (paths[middle]! < prefix) low = middle + 1;
+      else high = middle;
+    }
+    return paths[low]?.startsWith(prefix) ?? false;
+  }
+}
+
+/** The edits that index bits hide. A skipped file that is absent is sparse, and not deleted. */
+export async function findHiddenEdits(git: Git, tracked: TrackedFiles): Promise<Change[]> {
+  const candidates = tracked.hidden().filter(({ path, hiddenBy }) =>
+    hiddenBy === "assume-unchanged" || exists(`${git.cwd}/${path}`) || path.includes("\ufffd")
+  );
+  if (candidates.length === 0) return [];
+  const paths = candidates.map(({ path }) => path);
+  const { tree } = await snapshotCheckout(git, { trackedOnly: true, paths });
+  const edited = new Set(
+    await git.fields(["diff-index", "--cached", "--name-only", "-z", tree, "--"]),
+  );
+  return candidates.filter(({ path }) => edited.has(path)).map((edit) => ({ ...edit, code: " M" }));
+}
+
+/** The index as a commit on top of `head`, less some paths. */
+export async function commitIndex(git: Git, head: string, omit: string[]): Promise<string> {
+  using index = scratchIndex(git, await indexPath(git));
+  await updateEntries(index.git, "--force-remove", omit);
+  return await wrapInCommit(git, await index.git.text(["write-tree"]), [head]);
+}
+
+/** Stages a commit's difference from HEAD and writes those files. Git refuses to overwrite edits. */
+export async function stageCommit(git: Git, commit: string): Promise<void> {
+  await git.run(["update-index", "-q", "--refresh"], { allow: [1] });
+  await git.run(["read-tree", "-m", "-u", "--no-recurse-submodules", "HEAD", commit]);
+}
+
+/** Gives restored changes the index marks that they had. */
+export async function markChanges(git: Git, changes: readonly Change[]): Promise<void> {
+  for (const bit of ["assume-unchanged", "skip-worktree"]) {
+    const paths = changes.filter(({ hiddenBy }) => hiddenBy === bit).map(({ path }) => path);
+    await updateEntries(git, `--${bit}`, paths);
+  }
+  const intended = changes.filter(({ code }) => code === " A");
+  if (intended.length === 0) return;
+  const input = nulTerminated(intended.map(({ path }) => `:(literal)${path}`));
+  const fromInput = ["--pathspec-from-file=-", "--pathspec-file-nul"];
+  await git.run(["add", "--intent-to-add", "--force", "--sparse", ...fromInput], { input });
+}
+
+export async function reapplySparseCheckout(git: Git): Promise<void> {
+  const sparse = await git.text(["config", "--type=bool", "core.sparseCheckout"], { allow: [1] });
+  if (sparse === "true") await git.run(["sparse-checkout", "reapply"]);
+}
+
+async function updateEntries(git: Git, flag: string, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  await git.run(["update-index", flag, "-z", "--stdin"], { input: nulTerminated(paths) });
+}

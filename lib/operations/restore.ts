@@ -1,0 +1,173 @@
+import { dirname } from "node:path";
+import { inform, warn } from "../context.ts";
+import { failure, refusal } from "../errors.ts";
+import { listCheckouts } from "../git/checkouts.ts";
+import { isBranchPaused } from "../git/private_history.ts";
+import { readRefs, resolveCommit, shortRef } from "../git/refs.ts";
+import { beginIntent, carryOut } from "../journal/intents.ts";
+import { withLock, worktreeLock } from "../journal/locks.ts";
+import { copyFromPrimary } from "../provision/copy_files.ts";
+import { equalsPrimary, fileInfo } from "../retirement/local_backup.ts";
+import { describeDamage, findDamage } from "../retirement/recovery_data.ts";
+import {
+  resumeUnpacking,
+  returnSetAside,
+  unpack,
+  type Unpacking,
+} from "../retirement/unpacking.ts";
+import { readLocalFiles, writeLocalFiles } from "../store/local_files.ts";
+import { refreshWorktree } from "../store/ownership.ts";
+import {
+  type Retirement,
+  retirementsOf,
+  type SavedFile,
+  savedFiles,
+} from "../store/retirements.ts";
+import type { Worktree } from "../store/worktrees.ts";
+import { exists, isWithin, parentsOf } from "../system/files.ts";
+import { abridge, shellQuote } from "../system/text.ts";
+import type { Workspace } from "../workspace.ts";
+import { createCheckout } from "../worktrees/creation.ts";
+import { type Placement, takenBranchNames } from "../worktrees/naming.ts";
+import { firstFree } from "../worktrees/slug.ts";
+import { provision, type Provisioned } from "./provision.ts";
+import { locateRetired } from "./retirement/retired.ts";
+
+export interface RestoreOptions {
+  /** Take the primary's version of local files that the task never edited. */
+  freshFiles?: boolean;
+  /** Go on although some saved local files or set-aside files are lost. */
+  skipLost?: boolean;
+  /** false skips install and setup. */
+  setup?: boolean;
+}
+
+export interface Restored extends Provisioned {
+  /** The id of the retirement that was restored. */
+  retirement: string;
+  /** Restored local files that differ from the primary's. */
+  differing: string[];
+}
+
+/** Recreates a retired worktree with its commit, changes and files, then sets it up. */
+export async function restoreWorktree(
+  ws: Workspace,
+  query: string | Worktree,
+  options: RestoreOptions = {},
+): Promise<Restored> {
+  const target = typeof query === "string" ? await locateRetired(ws, query) : query;
+  return await withLock(ws, worktreeLock(target), async (ws) => {
+    const retired = refreshWorktree(ws, target);
+    const { retirement, lost } = await requireRestorable(ws, retired, options);
+    const fromPrimary = [...lost, ...chooseFromPrimary(ws, retirement, options)];
+    const data = { retirement: retirement.id, fromPrimary };
+    const intent = beginIntent<Unpacking>(ws, "restore", retired.id, data);
+    return await carryOut(ws, intent, resumeUnpacking, async () => {
+      const sameBranch = retirement.branch === retired.branch;
+      const { createdBranch, ...seed } = retired;
+      const worktree = await createCheckout(ws, {
+        operation: "restore",
+        seed: sameBranch && createdBranch ? retired : seed,
+        commit: retirement.head,
+        baseDir: dirname(retired.path),
+        place: (ws) => place(ws, retired, retirement),
+      });
+      await unpack(ws, intent, retirement, worktree);
+      await takeFromPrimary(ws, worktree, fromPrimary);
+      const differing = reportDiffering(ws, worktree, retirement);
+      const provisioned = await provision(ws, worktree, { setup: options.setup });
+      await returnSetAside(ws, retirement, worktree, retirement.setAside);
+      return { ...provisioned, retirement: retirement.id, differing };
+    });
+  });
+}
+
+async function requireRestorable(ws: Workspace, worktree: Worktree, { skipLost }: RestoreOptions) {
+  const { name, path, lifecycle } = worktree;
+  if (lifecycle !== "retired") {
+    throw failure("not_retired", `${name} is not retired`, {
+      hint: `Go there with \`wt open ${shellQuote(name)}\`.`,
+    });
+  }
+  if (exists(path)) {
+    throw refusal("path_occupied", `${path} already exists`, {
+      hint: "Move it out of the way, then run the command again.",
+    });
+  }
+  const [retirement] = retirementsOf(ws, worktree);
+  if (!retirement) {
+    throw refusal("recovery_damaged", `${name} has no retirement on record`, {
+      hint: "Run `wt doctor`.",
+    });
+  }
+  const damage = await findDamage(ws, retirement);
+  const evidence = describeDamage(damage);
+  if (damage.commits.length > 0 || (evidence.length > 0 && !skipLost)) {
+    throw refusal("recovery_damaged", `The saved data of ${name} cannot be verified`, {
+      evidence,
+      hint: damage.commits.length > 0
+        ? "Fetch the commit from a clone or a backup that has it."
+        : `Restore the rest with \`wt restore ${shellQuote(name)} --skip-lost\`.`,
+    });
+  }
+  for (const line of evidence) warn(ws.context, line);
+  return { retirement, lost: damage.localFiles };
+}
+
+/** The old branch if it is free and unmoved, else a new one. Nobody else's branch is touched. */
+async function place(ws: Workspace, retired: Worktree, retirement: Retirement): Promise<Placement> {
+  const { name, path } = retired;
+  const { branch, head } = retirement;
+  if (!branch) return { name, path, branch, createBranch: false };
+  const tip = await resolveCommit(ws.git, `refs/heads/${branch}`);
+  const inUse = (await listCheckouts(ws.git)).some((checkout) => checkout.branch === branch) ||
+    isBranchPaused(ws.repository.commonDir, branch);
+  if (tip === head && !inUse) return { name, path, branch, createBranch: false };
+
+  const local = [...(await readRefs(ws.git, ["refs/heads"])).keys()].map(shortRef);
+  const blocked = (wanted: string) =>
+    local.some((other) => isWithin(other, wanted) || isWithin(wanted, other));
+  if (!blocked(branch) && !inUse) return { name, path, branch, createBranch: true };
+  const stem = `${parentsOf(branch).some((at) => local.includes(at)) ? name : branch}-restored`;
+  const fresh = firstFree(stem, await takenBranchNames(ws, stem));
+  inform(ws.context, `The branch name ${branch} is in other use, so the branch is ${fresh}`);
+  return { name, path, branch: fresh, createBranch: true };
+}
+
+function chooseFromPrimary(
+  { repository: { primary } }: Workspace,
+  { localFiles, worktree }: Retirement,
+  { freshFiles }: RestoreOptions,
+): string[] {
+  const refreshable = (file: SavedFile) =>
+    freshFiles && !worktree.foreign && isUnedited(file) && primary && fileInfo(primary, file.path);
+  return localFiles
+    .filter((file) => file.fate === "shared" || (file.fate === "saved" && refreshable(file)))
+    .map(({ path }) => path);
+}
+
+function isUnedited({ copied, kind, mode, sha256 }: SavedFile): boolean {
+  return copied?.sha256 === sha256 && copied.kind === kind && copied.mode === mode;
+}
+
+/** These were in the checkout, so they come back even if the patterns no longer include them. */
+async function takeFromPrimary(ws: Workspace, worktree: Worktree, paths: string[]): Promise<void> {
+  if (paths.length === 0 || worktree.foreign) return;
+  const { copied, skipped } = await copyFromPrimary(ws, worktree.path, paths);
+  const before = readLocalFiles(ws, worktree);
+  writeLocalFiles(ws, worktree, { ...before, copied: [...before.copied, ...copied] });
+  if (skipped.length === 0) return;
+  const names = abridge(skipped.map(({ path }) => path)).join(", ");
+  warn(ws.context, `The primary could not supply ${names}`);
+}
+
+function reportDiffering(ws: Workspace, worktree: Worktree, retirement: Retirement): string[] {
+  const { primary } = ws.repository;
+  const differing = savedFiles(retirement.localFiles).filter(({ path }) =>
+    primary && fileInfo(primary, path) && !equalsPrimary(ws, worktree.path, path)
+  ).map(({ path }) => path);
+  if (differing.length > 0) {
+    inform(ws.context, `Restored, and not as in the primary: ${abridge(differing).join(", ")}`);
+  }
+  return differing;
+}

@@ -1,0 +1,70 @@
+import { basename } from "node:path";
+import type { Context } from "../context.ts";
+import { sleep } from "../system/concurrency.ts";
+import { unlessMissing } from "../system/files.ts";
+import { type ProcessInfo, type ProcessTable, readProcessTable } from "./process_table.ts";
+
+export interface WorkingProcess {
+  pid: number;
+  command: string;
+}
+
+const SHELL = /^-?(sh|ash|dash|bash|zsh|fish|ksh|mksh|csh|tcsh|nu|elvish|xonsh|pwsh)$/;
+/** These only sit where they were started. Ending one would end every shell that it hosts. */
+const BYSTANDER = /^(tmux|screen|SCREEN|zellij|gitstatusd[\w-]*|ssh-agent|gpg-agent)\b/;
+const TAKES_VALUE = /^(--rcfile|--init-file|--init-command|-C|-o|-O)$/;
+
+/** The processes at work in a folder. One that is gone a moment later was only passing through. */
+export async function findWorkingProcesses(
+  context: Context,
+  folder: string,
+): Promise<WorkingProcess[]> {
+  const first = selectWorking(await readProcessTable(context, folder));
+  if (first.length === 0) return first;
+  await sleep(100);
+  return selectWorking(await readProcessTable(context, folder));
+}
+
+export function selectWorking(table: ProcessTable): WorkingProcess[] {
+  if (table.users.length === 0) return [];
+  const [self, ...ancestors] = lineage(table, Deno.pid);
+  return table.users.flatMap(({ pid, writing }) => {
+    const line = lineage(table, pid);
+    const [found] = line;
+    if (!found || ancestors.some((ancestor) => ancestor.pid === pid)) return [];
+    if (line.some((member) => self && belongsToCommand(member, self))) return [];
+    if (writing.length === 0 && isIdle(found)) return [];
+    return { pid, command: found.words.join(" ").slice(0, 200) };
+  });
+}
+
+/** Asks the processes to end, and kills those that have not after a moment. */
+export async function stopWorkingProcesses(context: Context, folder: string): Promise<void> {
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    const working = async () => selectWorking(await readProcessTable(context, folder));
+    for (const { pid } of await working()) unlessMissing(() => Deno.kill(pid, signal));
+    for (const deadline = Date.now() + 3000; Date.now() < deadline; await sleep(25)) {
+      if ((await working()).length === 0) return;
+    }
+  }
+}
+
+/** A process, its parent, and so on. */
+function lineage(table: ProcessTable, pid: number): ProcessInfo[] {
+  const info = pid > 0 ? table.describe(pid) : undefined;
+  return info ? [info, ...info.parent === pid ? [] : lineage(table, info.parent)] : [];
+}
+
+/** wt's own checks, and the rest of its pipeline, as in `wt retire --json | jq`. */
+function belongsToCommand(other: ProcessInfo, self: ProcessInfo): boolean {
+  if (other.parent === self.pid) return other.group === self.group;
+  return other.parent === self.parent && other.group === self.group && other.pid > self.pid;
+}
+
+/** A shell without a script is idle. Whatever it runs is a process of its own. */
+function isIdle({ words: [program = "", ...args] }: ProcessInfo): boolean {
+  const name = basename(program.split(" ")[0]!);
+  if (BYSTANDER.test(name) || args[0] === "fsmonitor--daemon") return true;
+  return SHELL.test(name) &&
+    args.every((word, index) => /^[-+]/.test(word) || TAKES_VALUE.test(args[index - 1] ?? ""));
+}

@@ -1,0 +1,151 @@
+import { dirname, join } from "node:path";
+import { warn } from "../context.ts";
+import { changeRefs, readRefs } from "../git/refs.ts";
+import { markChanges, reapplySparseCheckout, stageCommit } from "../git/tracked_files.ts";
+import { type Intent, type Resumer, updateIntent } from "../journal/intents.ts";
+import { type CopiedFile, writeLocalFiles } from "../store/local_files.ts";
+import { gitIn, isInPlace, privatePath } from "../store/ownership.ts";
+import {
+  getRetirement,
+  type LocalFileFate,
+  type Retirement,
+  type SavedFile,
+  savedFiles,
+} from "../store/retirements.ts";
+import { getContent } from "../store/saved_contents.ts";
+import { getWorktree, type Worktree } from "../store/worktrees.ts";
+import {
+  exists,
+  isWithin,
+  obstructingParent,
+  parentsOf,
+  removeEmptyFolder,
+  removeTree,
+} from "../system/files.ts";
+import { moveWhole } from "../system/move.ts";
+import { decode, newId } from "../system/text.ts";
+import type { Workspace } from "../workspace.ts";
+import { retirementPath } from "./layout.ts";
+import { fileInfo, readLocalFile } from "./local_backup.ts";
+
+export interface Unpacking {
+  retirement: string;
+  /** Local files that come from the primary, and not from the retirement. */
+  fromPrimary: string[];
+  done?: "index" | "files";
+}
+
+/** Clears a path in the checkout for something from the retirement. */
+type MakeRoom = (path: string) => Promise<void>;
+
+/** Completes a restore whose checkout exists. Someone may have worked in it since, so nothing is overwritten. */
+export const resumeUnpacking: Resumer<Unpacking> = async (ws, intent) => {
+  const worktree = getWorktree(ws.store, intent.worktreeId);
+  const retirement = getRetirement(ws, intent.data.retirement);
+  if (!retirement || worktree?.lifecycle !== "active" || !isInPlace(ws, worktree)) return;
+  const shelf = retirementPath(ws, retirement.id, `displaced-${newId()}`);
+  const shelve: MakeRoom = async (path) => {
+    const [from, to] = [join(worktree.path, path), join(shelf, path)];
+    await moveWhole(ws.context, { from, to, scratch: `${shelf}.partial` });
+  };
+  await unpack(ws, intent, retirement, worktree, shelve);
+  await returnSetAside(ws, retirement, worktree, retirement.setAside, shelve);
+  if (exists(shelf)) {
+    warn(ws.context, `Completed the restore of ${worktree.name}. Files it replaced: ${shelf}`);
+  }
+};
+
+/** Puts back all but what lay inside generated folders, which an install might wipe. */
+export async function unpack(
+  ws: Workspace,
+  intent: Intent<Unpacking>,
+  retirement: Retirement,
+  worktree: Worktree,
+  makeRoom: MakeRoom = overwriteIn(worktree),
+): Promise<void> {
+  const { staged, deleted, changes, setAside, generated, localFiles } = retirement;
+  const root = worktree.path;
+  const git = gitIn(ws, worktree).withoutHooks();
+  if (!intent.data.done) {
+    await restoreGitDirectory(ws, retirement, worktree);
+    if (staged) await stageCommit(git, staged);
+    for (const path of deleted.filter((path) => fileInfo(root, path))) {
+      await makeRoom(path);
+      for (const parent of parentsOf(path).reverse()) removeEmptyFolder(join(root, parent));
+    }
+    updateIntent(ws, intent, { done: "index" });
+  }
+  if (intent.data.done === "files") return;
+  const fromPrimary = new Set(intent.data.fromPrimary);
+  const own = localFiles.filter(({ path }) => !fromPrimary.has(path));
+  writeLocalFiles(ws, worktree, { copied: own.map(manifestEntry), linked: [] });
+  const early = setAside.filter((path) => !generated.some((folder) => isWithin(path, folder)));
+  await returnSetAside(ws, retirement, worktree, early, makeRoom);
+  for (const file of savedFiles(own)) await writeSavedFile(ws, root, file, makeRoom);
+  await markChanges(git, changes);
+  updateIntent(ws, intent, { done: "files" });
+}
+
+export async function returnSetAside(
+  ws: Workspace,
+  { id }: Retirement,
+  worktree: Worktree,
+  paths: string[],
+  makeRoom: MakeRoom = overwriteIn(worktree),
+): Promise<void> {
+  for (const path of paths) {
+    const from = retirementPath(ws, id, "files", path);
+    if (!exists(from)) continue;
+    await clear(worktree.path, path, makeRoom);
+    const scratch = join(dirname(worktree.path), `.wt-${id}.partial`);
+    await moveWhole(ws.context, { from, to: join(worktree.path, path), scratch });
+  }
+}
+
+/** For a checkout that this command has just made, so holds nobody's work. */
+function overwriteIn({ path: root }: Worktree): MakeRoom {
+  return (path) => removeTree(join(root, path));
+}
+
+async function clear(root: string, path: string, makeRoom: MakeRoom): Promise<void> {
+  const obstacle = obstructingParent(root, path) ?? path;
+  if (exists(join(root, obstacle))) await makeRoom(obstacle);
+}
+
+async function restoreGitDirectory(ws: Workspace, retirement: Retirement, worktree: Worktree) {
+  const { id, gitFiles, privateRefs } = retirement;
+  const git = gitIn(ws, worktree).withoutHooks();
+  for (const name of gitFiles) {
+    const [from, to] = [retirementPath(ws, id, "git", name), privatePath(ws, worktree, name)];
+    if (!exists(from)) continue;
+    await removeTree(to);
+    await moveWhole(ws.context, { from, to, scratch: privatePath(ws, worktree, "wt-partial") });
+  }
+  if (gitFiles.includes("info")) await reapplySparseCheckout(git);
+  const names = Object.keys(privateRefs);
+  if (names.length === 0) return;
+  const present = await readRefs(git, names);
+  const missing = names.filter((ref) => !present.has(ref));
+  await changeRefs(
+    git,
+    missing.map((ref) => ({ ref, from: null, to: privateRefs[ref]! })),
+    "wt: restore",
+  );
+}
+
+/** A file that the task made itself has no digest to be compared with, so counts as edited. */
+function manifestEntry({ path, copied }: LocalFileFate): CopiedFile {
+  return copied ?? { path, kind: "file", mode: 0, size: 0, sha256: null };
+}
+
+async function writeSavedFile(ws: Workspace, root: string, file: SavedFile, makeRoom: MakeRoom) {
+  const { path, kind, mode, sha256 } = file;
+  const now = fileInfo(root, path) && await readLocalFile(root, path);
+  if (now?.sha256 === sha256 && now.kind === kind && now.mode === mode) return;
+  await clear(root, path, makeRoom);
+  const [location, bytes] = [join(root, path), getContent(ws.store, sha256)!];
+  Deno.mkdirSync(dirname(location), { recursive: true });
+  if (kind === "link") return Deno.symlinkSync(decode(bytes), location);
+  Deno.writeFileSync(location, bytes, { createNew: true, mode: 0o600 });
+  Deno.chmodSync(location, mode);
+}
