@@ -18,7 +18,8 @@ async function main(argv: string[]): Promise<number> {
     const error = ui.signal.aborted && toWtError(thrown).kind !== "interrupted"
       ? interruption()
       : toWtError(thrown);
-    printError(ui, error);
+    if (ui.json) ui.printJson({ error });
+    ui.tellError(error);
     if (Deno.env.get("WT_DEBUG")) console.error(thrown);
     return EXIT_CODES[error.kind];
   } finally {
@@ -61,13 +62,6 @@ async function unknownCommand(name: string, family: string[]): Promise<WtError> 
   return usageError(`There is no command "${name}"`, {
     hint: `Did you mean \`wt ${meant}\`? \`wt --help\` lists them all.`,
   });
-}
-
-function printError(ui: Terminal, error: WtError): void {
-  if (ui.json) ui.printJson({ error });
-  ui.tell({ text: "error: ", style: "red" }, error.message);
-  for (const line of error.evidence) ui.tell(`  ${line}`);
-  if (error.hint) ui.tell({ text: "next: ", style: "cyan" }, error.hint);
 }
 
 Deno.exit(await main(Deno.args));

@@ -37,14 +37,13 @@ and behind (↓) the branch that the task started from. * marks where you are.`,
 });
 
 async function listEverything(
-  { context, ui, open }: Invocation,
+  { context, ui }: Invocation,
   options: { all: boolean; conflicts: boolean },
 ): Promise<void> {
-  const { inEveryRepository } = await import("../../lib/operations/every_repository.ts");
-  // Opening the current repository makes it a known one.
-  await open().catch((error) => {
-    if (error.code !== "not_a_repository") throw error;
-  });
+  const { inEveryRepository, openIfRepository } = await import(
+    "../../lib/operations/every_repository.ts"
+  );
+  using _current = await openIfRepository(context);
   const groups = await inEveryRepository(context, (ws) => listWorktrees(ws, options));
   if (ui.json) return ui.printJson(groups.flat());
   for (const [index, entries] of groups.filter((entries) => entries.length > 0).entries()) {

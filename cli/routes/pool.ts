@@ -5,6 +5,10 @@ export const poolRoutes: Routes = {
     summary: "Get a ready worktree in a script, and print its path",
     load: () => import("../commands/acquire.ts"),
   },
+  release: {
+    summary: "Discard a worktree in a script, and top up the pool",
+    load: () => import("../commands/release.ts"),
+  },
   "pool fill": {
     summary: "Prepare the spares now, and wait for background work",
     load: () => import("../commands/pool_fill.ts"),

@@ -32,6 +32,18 @@ export const worktreesRoutes: Routes = {
     summary: "Allow the commands in worktree.toml to run",
     load: () => import("../commands/trust.ts"),
   },
+  verify: {
+    summary: "Check wt's records against git and the disk",
+    load: () => import("../commands/verify.ts"),
+  },
+  doctor: {
+    summary: "Mend what wt verify finds, without losing anything",
+    load: () => import("../commands/doctor.ts"),
+  },
+  reset: {
+    summary: "Discard every worktree, and start the database anew",
+    load: () => import("../commands/reset.ts"),
+  },
   chores: {
     summary: "Do the queued background work",
     load: () => import("../commands/chores.ts"),

@@ -1,4 +1,5 @@
 import type { Progress } from "../../lib/context.ts";
+import type { WtError } from "../../lib/errors.ts";
 import { encode } from "../../lib/system/text.ts";
 import { printable, printableJson, renderLine, type Span } from "./text.ts";
 
@@ -73,6 +74,12 @@ export class Terminal {
   /** One line for the person, on stderr. */
   tell(...spans: Span[]): void {
     this.#line(Deno.stderr, spans);
+  }
+
+  tellError({ message, evidence, hint }: WtError): void {
+    this.tell({ text: "error: ", style: "red" }, message);
+    for (const line of evidence) this.tell(`  ${line}`);
+    if (hint) this.tell({ text: "next: ", style: "cyan" }, hint);
   }
 
   /** Writes to stdout unchanged. Not for users' text on a terminal. */

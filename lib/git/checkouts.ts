@@ -67,6 +67,11 @@ export async function writeCheckout(git: Git, commit: string, config: GitConfig)
     .run(["read-tree", "--reset", "-u", "--no-recurse-submodules", commit]);
 }
 
+/** Makes the index match HEAD, and leaves the files alone. */
+export async function rebuildIndex(git: Git): Promise<void> {
+  await git.withoutHooks().run(["read-tree", "HEAD"]);
+}
+
 /** Moves a detached HEAD to a commit whose files are already checked out. */
 export async function detachHead(git: Git, commit: string): Promise<void> {
   await git.withoutHooks().run(["update-ref", "--no-deref", "HEAD", commit]);

@@ -62,6 +62,12 @@ export async function locateRepository(
     { allow: [128] },
   );
   const [commonDir, gitDir, current, ...excess] = stdout.split("\n").slice(0, -1);
+  if (/^fatal: not a git repository: .*\/worktrees\//m.test(stderr)) {
+    throw failure("unlinked_checkout", `${git.cwd} has lost the link to its repository`, {
+      evidence: nonEmptyLines(stderr),
+      hint: "Run `wt doctor` in the primary checkout.",
+    });
+  }
   if (!commonDir || !gitDir) {
     throw failure("not_a_repository", `${git.cwd} is not in a usable git repository`, {
       evidence: nonEmptyLines(stderr),

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { type Repository, STATE_FOLDER } from "../git/repository.ts";
 import { makePrivateFolder, readJson, writeJson } from "../system/files.ts";
 import { newId } from "../system/text.ts";
@@ -8,6 +8,8 @@ interface Identity {
   id: string;
   /** Where the repository was when this was written. */
   commonDir: string;
+  /** Where it was before each move. */
+  formerDirs?: string[];
 }
 
 /** The repository's id, made on first use. A moved repository keeps it; a copy gets its own. */
@@ -23,9 +25,17 @@ export function identifyRepository(repository: Repository): string {
   if (found?.commonDir === commonDir) return found.id;
   const moved = found && readIdentity(found.commonDir)?.commonDir !== found.commonDir;
   const relinked = found && !moved && Deno.realPathSync(found.commonDir) === commonDir;
-  const id = found && (moved || relinked) ? found.id : newId();
-  writeJson(identityPath(commonDir), { id, commonDir } satisfies Identity);
-  return id;
+  const identity: Identity = found && (moved || relinked)
+    ? { id: found.id, commonDir, formerDirs: [found.commonDir, ...found.formerDirs ?? []] }
+    : { id: newId(), commonDir };
+  writeJson(identityPath(commonDir), identity);
+  return identity.id;
+}
+
+/** Where a path would be now, had it moved along with the repository. */
+export function movedAlong({ commonDir }: Repository, path: string): string[] {
+  return (readIdentity(commonDir)?.formerDirs ?? [])
+    .map((former) => resolve(commonDir, relative(former, path)));
 }
 
 /** The id of the repository at a path, if wt has been used in it. */

@@ -1,5 +1,13 @@
 import { toWtError, type WtError } from "../errors.ts";
-import { listFolder, makePrivateFolder, readJson, removeFile, writeJson } from "../system/files.ts";
+import {
+  exists,
+  listFolder,
+  makePrivateFolder,
+  readJson,
+  readJsonIfIntact,
+  removeFile,
+  writeJson,
+} from "../system/files.ts";
 import { newId } from "../system/text.ts";
 import { statePath, uninterruptible, type Workspace } from "../workspace.ts";
 import { isHeldByAnother, withLockIfFree, worktreeLock } from "./locks.ts";
@@ -43,7 +51,11 @@ export function beginIntent<Data>(
   return intent;
 }
 
-export function updateIntent<Data>(ws: Workspace, intent: Intent<Data>, changes: Partial<Data>) {
+export function updateIntent<Data>(
+  ws: Workspace,
+  intent: Intent<Data>,
+  changes: Partial<Data>,
+): void {
   const data = { ...intent.data, ...changes };
   writeJson(intentPath(ws, intent), { ...intent, data });
   intent.data = data;
@@ -77,9 +89,18 @@ export async function carryOut<Data, Result>(
 
 /** Every intent, newest first, so that an inner operation is resumed before the one around it. */
 export function listIntents(ws: Workspace): Intent[] {
-  return listFolder(statePath(ws, "journal")).filter(({ name }) => name.endsWith(".json"))
-    .flatMap(({ name }) => readJson<Intent>(statePath(ws, "journal", name)) ?? [])
+  return intentFiles(ws).flatMap((path) => readJsonIfIntact<Intent>(path) ?? [])
     .sort((a, b) => b.startedAt - a.startedAt);
+}
+
+/** The journal's files that cannot be read. */
+export function damagedIntentFiles(ws: Workspace): string[] {
+  return intentFiles(ws).filter((path) => !readJsonIfIntact(path) && exists(path));
+}
+
+function intentFiles(ws: Workspace): string[] {
+  return listFolder(statePath(ws, "journal")).filter(({ name }) => name.endsWith(".json"))
+    .map(({ name }) => statePath(ws, "journal", name));
 }
 
 export function abandonedIntents(ws: Workspace): Intent[] {

@@ -22,14 +22,26 @@ export function openKnownRepository(
   return openWorkspace({ ...context, cwd }, options);
 }
 
+/** Opens the repository at the context's folder, if there is one, which makes it a known one. */
+export function openIfRepository(
+  context: Context,
+  options?: OpenOptions,
+): Promise<Workspace & Disposable | undefined> {
+  return openWorkspace(context, options).catch((error) => {
+    if (toWtError(error).code !== "not_a_repository") throw error;
+    return undefined;
+  });
+}
+
 /** Visits every known repository. One that cannot be opened is reported and passed over. */
 export async function inEveryRepository<T>(
   context: Context,
   visit: (ws: Workspace) => Promise<T>,
+  options?: OpenOptions,
 ): Promise<T[]> {
   const results: T[] = [];
   for (const repository of knownRepositories(context)) {
-    using ws = await openKnownRepository(context, repository).catch((error) => {
+    using ws = await openKnownRepository(context, repository, options).catch((error) => {
       context.signal.throwIfAborted();
       warn(context, `Skipped ${repository.commonDir}: ${toWtError(error).message}`);
       return undefined;

@@ -75,8 +75,8 @@ export function provision(
       const done = options.setup !== false &&
         await installAndSetUp(ws, worktree, project, options.fresh ?? false);
       worktree = updateWorktree(ws, worktree, { setup: done ? "done" : "pending" });
-      if (done) { for (const area of AREAS) await area.afterSetup?.(ws, worktree); }
-      return { worktree, path, files };
+      for (const area of done ? AREAS : []) await area.afterSetup?.(ws, worktree);
+      return { worktree: refreshWorktree(ws, worktree), path, files };
     } catch (cause) {
       if (finished) throw cause;
       throw markBroken(ws, worktree, toWtError(cause));

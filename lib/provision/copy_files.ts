@@ -1,9 +1,9 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { toWtError } from "../errors.ts";
 import { ignoredAmong } from "../git/ignore.ts";
 import { type CopiedFile, DIGEST_LIMIT } from "../store/local_files.ts";
 import { exists, lstat, obstructingParent, parentsOf, removeFile } from "../system/files.ts";
-import { newId, sha256 } from "../system/text.ts";
+import { sha256 } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import type { SkippedFile } from "./included_files.ts";
 
@@ -68,8 +68,9 @@ async function copyOne(primary: string, root: string, path: string): Promise<Cop
     Deno.symlinkSync(Deno.readLinkSync(source), destination);
   } else {
     // Outside the checkout until whole, so that half a copy is never taken for the task's edit.
-    const partial = join(dirname(root), `.wt-${newId()}.partial`);
+    const partial = join(dirname(root), `.wt-${basename(root)}.partial`);
     try {
+      removeFile(partial);
       await Deno.copyFile(source, partial);
       Deno.chmodSync(partial, info.mode! & 0o7777);
       Deno.renameSync(partial, destination);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { inform, step } from "../context.ts";
+import { inform } from "../context.ts";
 import { toWtError } from "../errors.ts";
 import { readStatus } from "../git/status.ts";
 import { shellQuote } from "../system/text.ts";
@@ -32,11 +32,7 @@ export async function installDependencies(
   const reusable = installs.find(isReusable);
   const unchanged = reusable && (fresh || (await readStatus(ws.git.at(site.path))).length === 0);
   const key = unchanged ? await installKey(ws, site.path, reusable, localFiles) : undefined;
-  const prepared = await step(
-    ws.context,
-    "Copying dependencies",
-    () => obtainPrepared(ws, site, key),
-  );
+  const prepared = await obtainPrepared(ws, site, key);
   for (const install of installs) {
     const reused = install === reusable && prepared && await finish(ws, site, install, prepared);
     if (!reused) await runInstall(ws, site, install);

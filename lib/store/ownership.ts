@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { linkedGitDir, listPrivateGitDirs, registeredPath } from "../git/checkouts.ts";
 import type { Git } from "../git/git.ts";
-import { exists, readJson, writeJson } from "../system/files.ts";
+import { exists, readJsonIfIntact, writeJson } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { addConversation } from "./conversations.ts";
 import { getWorktree, putWorktreeRow, type Worktree } from "./worktrees.ts";
@@ -33,15 +33,10 @@ export function gitIn(ws: Workspace, worktree: Pick<Worktree, "path" | "foreign"
 
 /** The record in a private git directory's mark, if that is readable and of this repository. */
 export function readMark(ws: Workspace, gitDir: string): Worktree | undefined {
-  try {
-    const mark = readJson<Mark>(join(gitDir, MARK));
-    const ours = mark?.format === 1 && mark.worktree.repositoryId === ws.repositoryId &&
-      mark.worktree.gitDirName === basename(gitDir);
-    return ours ? mark.worktree : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return;
-    throw error;
-  }
+  const mark = readJsonIfIntact<Mark>(join(gitDir, MARK));
+  const ours = mark?.format === 1 && mark.worktree.repositoryId === ws.repositoryId &&
+    mark.worktree.gitDirName === basename(gitDir);
+  return ours ? mark.worktree : undefined;
 }
 
 /** Whether the folder at the worktree's path is still the checkout that wt made. */

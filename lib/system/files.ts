@@ -1,4 +1,6 @@
 import { basename, dirname, join } from "node:path";
+import { failure, toWtError } from "../errors.ts";
+import { encode } from "./text.ts";
 
 /** Turns "no such file" into `undefined`. Every other fault still throws. */
 export function unlessMissing<T>(read: () => T): T | undefined {
@@ -26,7 +28,23 @@ export function readText(path: string): string | undefined {
 /** Reads a file that wt wrote with `writeJson`. */
 export function readJson<T>(path: string): T | undefined {
   const text = readText(path);
-  return text === undefined ? undefined : JSON.parse(text);
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch (cause) {
+    throw failure("damaged_state", `wt's own file ${path} is damaged`, {
+      hint: "Run `wt doctor`.",
+      cause,
+    });
+  }
+}
+
+/** Like `readJson`, for a file that is no use once damaged, as a power cut can leave it. */
+export function readJsonIfIntact<T>(path: string): T | undefined {
+  try {
+    return readJson(path);
+  } catch (error) {
+    if (toWtError(error).code !== "damaged_state") throw error;
+  }
 }
 
 /** The entries of a folder; none if it is missing. */
@@ -42,8 +60,12 @@ export function makePrivateFolder(path: string): void {
 export function writeAtomically(path: string, content: string | Uint8Array, mode = 0o600): void {
   const temporary = `${path}.${Deno.pid}.tmp`;
   try {
-    if (typeof content === "string") Deno.writeTextFileSync(temporary, content, { mode });
-    else Deno.writeFileSync(temporary, content, { mode });
+    Deno.writeFileSync(temporary, typeof content === "string" ? encode(content) : content, {
+      mode,
+    });
+    // Without this, a power cut can keep the rename and lose the content.
+    using file = Deno.openSync(temporary);
+    file.syncDataSync();
     Deno.renameSync(temporary, path);
   } catch (error) {
     removeFile(temporary);

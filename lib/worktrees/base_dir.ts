@@ -5,7 +5,7 @@ import { isWithin, realPath } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** The folder that new worktrees go in. */
-export function baseDirFor(ws: Workspace, settings: Settings): string {
+export function baseDirFor(ws: Workspace, settings: Pick<Settings, "base_dir">): string {
   const { bare, commonDir, name, primary } = ws.repository;
   // A bare layout's primary comes and goes, so there the repository itself is the anchor.
   const anchor = bare ? commonDir : primary ?? commonDir;

@@ -6,7 +6,7 @@ import {
   exists,
   listFolder,
   makePrivateFolder,
-  readJson,
+  readJsonIfIntact,
   readText,
   removeFile,
   unlessMissing,
@@ -47,8 +47,12 @@ export interface SpareWish {
 export function listSpares(ws: Workspace): SealedSpare[] {
   return listFolder(statePath(ws, "spares")).flatMap(({ name }) => {
     const seal = statePath(ws, "spares", name);
-    const spare = /\.(ready|broken)$/.test(name) && readJson<Spare>(seal);
-    return spare ? { ...spare, seal, broken: name.endsWith(".broken") } : [];
+    const spare = /\.(ready|broken)$/.test(name) && readJsonIfIntact<Spare>(seal);
+    if (!spare) return [];
+    // After a move of the repository and `wt doctor`, git knows better.
+    const registered = registeredPath(spareGitDir(ws, spare));
+    const path = registered && isStagingPath(registered) ? registered : spare.path;
+    return { ...spare, path, seal, broken: name.endsWith(".broken") };
   }).sort((a, b) => a.readyAt - b.readyAt);
 }
 

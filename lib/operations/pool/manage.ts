@@ -69,15 +69,21 @@ export async function fillPool(ws: Workspace): Promise<void> {
 /** Frees the repository's spares and the dependency cache. The next `wt new` starts a refill. */
 export async function drainPool(ws: Workspace): Promise<{ spares: number; bytes: number }> {
   await runChores(ws, findChore, { wait: true });
-  return await withLock(ws, "task:pool", async (ws) => {
+  const { spares, bytes } = await drainSpares(ws);
+  const cached = cacheUsage(ws.context).bytes;
+  await trimCache(ws.context, 0);
+  return { spares, bytes: bytes + cached };
+}
+
+export function drainSpares(ws: Workspace): Promise<{ spares: number; bytes: number }> {
+  return withLock(ws, "task:pool", async (ws) => {
     const spares = listSpares(ws);
-    let { bytes } = cacheUsage(ws.context);
+    let bytes = 0;
     for (const spare of spares) {
       bytes += await diskUsage(ws.context, spare.path);
       await dropSpare(ws, spare);
     }
     await rescueStrays(ws);
-    await trimCache(ws.context, 0);
     return { spares: spares.length, bytes };
   });
 }

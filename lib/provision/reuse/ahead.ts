@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Project } from "../../config/settings.ts";
 import { untrustedCommands } from "../../config/trust.ts";
-import { inform } from "../../context.ts";
+import { inform, step } from "../../context.ts";
 import { listSubmodules } from "../../git/submodules.ts";
 import { exists, removeWithEmptyParents } from "../../system/files.ts";
 import type { Workspace } from "../../workspace.ts";
@@ -41,7 +41,8 @@ export async function obtainPrepared(
   if (typeof cached !== "object") return;
   if (cached.outputs.some((output) => exists(join(site.path, output)))) return;
   notePrepared(site, cached);
-  if (await copyFromCache(ws.context, cached, site.path)) return cached;
+  const copy = () => copyFromCache(ws.context, cached, site.path);
+  if (await step(ws.context, "Copying dependencies", copy)) return cached;
   await removePrepared(site);
 }
 
