@@ -7,12 +7,20 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const bundle = `${root}dist/bundle`;
 
 await Deno.remove(bundle, { recursive: true }).catch(() => {});
-// Split, so that a command loads only its own code.
+// Split, so that a command loads only its own code. Never minified: the minifier inlines a `using`
+// variable that is read once, and then a lock is never released.
 const { success } = await new Deno.Command(Deno.execPath(), {
-  args: ["bundle", "-q", "--minify", "--code-splitting", "--outdir", bundle, "cli/main.ts"],
+  args: ["bundle", "-q", "--code-splitting", "--outdir", bundle, "cli/main.ts"],
   cwd: root,
 }).spawn().status;
 if (!success) Deno.exit(1);
+
+// At start Deno reads every module that a literal `import()` names, so none may be literal.
+for (const { name } of Deno.readDirSync(bundle)) {
+  const code = Deno.readTextFileSync(`${bundle}/${name}`);
+  const lazy = code.replace(/\bimport\(("\.\/[^"]+")\)/g, "import(String($1))");
+  Deno.writeTextFileSync(`${bundle}/${name}`, lazy);
+}
 
 const run = selfCommand(`${bundle}/main.js`);
 const launcher = `#!/bin/sh\nexec ${run.map(shellQuote).join(" ")} "$@"\n`;
