@@ -15,6 +15,7 @@ import type { Located } from "../../lib/store/locate.ts";
 import { mapConcurrently } from "../../lib/system/concurrency.ts";
 import type { Workspace } from "../../lib/workspace.ts";
 import type { Invocation } from "../command.ts";
+import { offerToCloseWindows } from "./agent_windows.ts";
 import { confirm, pickMany, pickOne, requireInteractive } from "./prompts.ts";
 import { describePlan, describeResult } from "./retirement_text.ts";
 import { stepOutOf } from "./shell_directory.ts";
@@ -87,6 +88,7 @@ export async function reviewRetirement(
     return outcome;
   }
 
+  await offerToCloseWindows(invocation, ws, checkouts.flatMap(({ worktree }) => worktree ?? []));
   const plans = await planAll(ws, checkouts, settled, { everyBranch: ui.interactive });
   const ready: RetirementPlan[] = [];
   for (const [index, first] of plans.entries()) {
@@ -166,7 +168,7 @@ async function decide(
   plans: RetirementPlan[],
   mode: RemovalMode,
 ): Promise<[RetirementPlan, BranchChoices][]> {
-  const live = plans.filter(({ retired }) => !retired);
+  const live = plans.filter(({ retired }) => !retired || mode === "discard");
   const verb = mode === "retire" ? "Retire" : "Discard";
   const subject = live.length === 1 ? live[0]!.name : `these ${live.length} worktrees`;
   const answer = live.length === 0 ? "none" : await pickOne(ui, `${verb} ${subject}?`, [
@@ -177,7 +179,7 @@ async function decide(
   const going = answer === "some"
     ? await pickMany(ui, `${verb} which?`, live.map((plan) => ({ value: plan, label: plan.name })))
     : live.filter(() => answer === "all");
-  const chosen = plans.filter((plan) => plan.retired || going.includes(plan));
+  const chosen = plans.filter((plan) => !live.includes(plan) || going.includes(plan));
   if (mode === "discard") return chosen.map((plan) => [plan, {}]);
 
   const reviews = chosen.flatMap(({ localBranch, remoteBranch }) => [

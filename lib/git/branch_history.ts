@@ -60,3 +60,8 @@ export async function neverCommittedOn(git: Git, branch: string): Promise<boolea
   const moves = /^(branch|reset|rebase|pull --rebase)\b|: Fast-forward$/i;
   return reasons.length > 0 && reasons.every((reason) => moves.test(reason));
 }
+
+/** The commit that a branch was made at, as far back as its reflog goes. */
+export async function firstLoggedCommit(git: Git, branch: string): Promise<string | undefined> {
+  return (await git.lines(["rev-list", "--walk-reflogs", `refs/heads/${branch}`, "--"])).at(-1);
+}

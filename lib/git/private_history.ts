@@ -40,8 +40,12 @@ function oidsInLogs(folder: string): string[] {
 }
 
 /** The commits that these revisions name. One that names none is passed over. */
-export async function existingCommits(git: Git, revisions: string[]): Promise<string[]> {
-  const input = [...new Set(revisions)].map((revision) => `${revision}^{commit}\n`).join("");
+export function existingCommits(git: Git, revisions: string[]): Promise<string[]> {
+  return existingObjects(git, revisions.map((revision) => `${revision}^{commit}`));
+}
+
+export async function existingObjects(git: Git, revisions: string[]): Promise<string[]> {
+  const input = [...new Set(revisions)].map((revision) => `${revision}\n`).join("");
   const answers = await git.lines(["cat-file", "--batch-check=%(objectname)"], { input });
   return answers.filter((answer) => /^[0-9a-f]+$/.test(answer));
 }
@@ -86,10 +90,6 @@ export async function holdsCommits(git: Git, commits: string[]): Promise<boolean
   if ((await existingCommits(git, commits)).length < commits.length) return false;
   const input = `${commits.join("\n")}\n`;
   return await git.text(["rev-list", "-1", "--stdin", "--not", "--all"], { input }) === "";
-}
-
-export async function detachHead(git: Git, commit: string): Promise<void> {
-  await git.withoutHooks().run(["update-ref", "--no-deref", "HEAD", commit]);
 }
 
 /** Tells a submodule's git directory where its files are now. */

@@ -1,5 +1,6 @@
 import type { Change } from "../store/retirements.ts";
 import { exists } from "../system/files.ts";
+import { refreshIndex } from "./checkouts.ts";
 import { type Git, nulTerminated } from "./git.ts";
 import { wrapInCommit } from "./merge.ts";
 import { indexPath, scratchIndex } from "./scratch_index.ts";
@@ -16,7 +17,7 @@ export class TrackedFiles {
   }
 
   static async read(git: Git): Promise<TrackedFiles> {
-    const args = ["ls-files", "-z", "-v", "--stage", "--abbrev=40"];
+    const args = ["ls-files", "-z", "-v", "--stage"];
     return new TrackedFiles((await git.run(args)).stdout);
   }
 
@@ -76,7 +77,7 @@ export async function commitIndex(git: Git, head: string, omit: string[]): Promi
 
 /** Stages a commit's difference from HEAD and writes those files. Git refuses to overwrite edits. */
 export async function stageCommit(git: Git, commit: string): Promise<void> {
-  await git.run(["update-index", "-q", "--refresh"], { allow: [1] });
+  await refreshIndex(git);
   await git.run(["read-tree", "-m", "-u", "--no-recurse-submodules", "HEAD", commit]);
 }
 

@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
+import { loadProject } from "../config/settings.ts";
 import { inform, warn } from "../context.ts";
 import { failure, refusal } from "../errors.ts";
 import { listCheckouts } from "../git/checkouts.ts";
@@ -27,6 +28,7 @@ import type { Worktree } from "../store/worktrees.ts";
 import { exists, isWithin, parentsOf } from "../system/files.ts";
 import { abridge, shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
+import { baseDirFor } from "../worktrees/base_dir.ts";
 import { createCheckout } from "../worktrees/creation.ts";
 import { type Placement, takenBranchNames } from "../worktrees/naming.ts";
 import { firstFree } from "../worktrees/slug.ts";
@@ -57,7 +59,7 @@ export async function restoreWorktree(
 ): Promise<Restored> {
   const target = typeof query === "string" ? await locateRetired(ws, query) : query;
   return await withLock(ws, worktreeLock(target), async (ws) => {
-    const retired = refreshWorktree(ws, target);
+    const retired = await relocated(ws, refreshWorktree(ws, target));
     const { retirement, lost } = await requireRestorable(ws, retired, options);
     const fromPrimary = [...lost, ...chooseFromPrimary(ws, retirement, options)];
     const data = { retirement: retirement.id, fromPrimary };
@@ -80,6 +82,13 @@ export async function restoreWorktree(
       return { ...provisioned, retirement: retirement.id, differing };
     });
   });
+}
+
+/** A repository that has moved leaves the folder of its worktrees behind. */
+async function relocated(ws: Workspace, worktree: Worktree): Promise<Worktree> {
+  if (exists(dirname(worktree.path))) return worktree;
+  const { settings } = await loadProject(ws, worktree.project);
+  return { ...worktree, path: join(baseDirFor(ws, settings), worktree.name) };
 }
 
 async function requireRestorable(ws: Workspace, worktree: Worktree, { skipLost }: RestoreOptions) {
@@ -111,6 +120,9 @@ async function requireRestorable(ws: Workspace, worktree: Worktree, { skipLost }
     });
   }
   for (const line of evidence) warn(ws.context, line);
+  for (const { path } of retirement.localFiles.filter(({ fate }) => fate === "lost")) {
+    warn(ws.context, `The saved ${path} was lost with a database; the primary's takes its place`);
+  }
   return { retirement, lost: damage.localFiles };
 }
 
@@ -142,7 +154,7 @@ function chooseFromPrimary(
   const refreshable = (file: SavedFile) =>
     freshFiles && !worktree.foreign && isUnedited(file) && primary && fileInfo(primary, file.path);
   return localFiles
-    .filter((file) => file.fate === "shared" || (file.fate === "saved" && refreshable(file)))
+    .filter((file) => file.fate === "saved" ? refreshable(file) : /shared|lost/.test(file.fate))
     .map(({ path }) => path);
 }
 

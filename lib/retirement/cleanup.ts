@@ -1,7 +1,9 @@
 import { join, relative } from "node:path";
 import { toWtError } from "../errors.ts";
-import { detachHead, gitOn, setWorkTree } from "../git/private_history.ts";
+import { detachHead } from "../git/checkouts.ts";
+import { gitOn, setWorkTree } from "../git/private_history.ts";
 import type { Chore } from "../journal/chores.ts";
+import { withLock } from "../journal/locks.ts";
 import { compactIfWorthwhile, freeUnreferenced } from "../store/saved_contents.ts";
 import { exists, parentsOf, readJson, removeFile, removeTree, writeJson } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
@@ -12,7 +14,10 @@ import { readProcessTable } from "./process_table.ts";
 import { surveyCheckout } from "./survey.ts";
 
 /** Deletes a removed folder, after a second and deeper look shows that nothing in it is new. */
-export const cleanUp: Chore<string> = async (ws, id) => {
+export const cleanUp: Chore<string> = (ws, id) =>
+  withLock(ws, `task:trash-${id}`, (ws) => verifyAndDelete(ws, id));
+
+async function verifyAndDelete(ws: Workspace, id: string): Promise<void> {
   const cleanup = readJson<Cleanup>(cleanupPath(ws, id));
   if (!cleanup) return;
   const trash = trashPath(cleanup.retirement);
@@ -38,7 +43,7 @@ export const cleanUp: Chore<string> = async (ws, id) => {
   removeFile(cleanupPath(ws, id));
   freeUnreferenced(ws.store);
   compactIfWorthwhile(ws.store);
-};
+}
 
 function outsideGenerated({ retirement }: Cleanup, paths: string[]): string[] {
   const generated = new Set(retirement.generated);

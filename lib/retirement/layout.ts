@@ -13,7 +13,11 @@ export function anchorRef(retirementId: string, name: string): string {
 
 /** Holds `record.json`, which outlives the database, and the set-aside `files` and `git` files. */
 export function retirementPath(ws: Workspace, id: string, ...parts: string[]): string {
-  return statePath(ws, "retirements", id, ...parts);
+  return join(retirementsFolder(ws.repository.commonDir), id, ...parts);
+}
+
+export function retirementsFolder(commonDir: string): string {
+  return join(commonDir, "wt-state", "retirements");
 }
 
 /** The removed folder, until it is verified and deleted. */

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { warn } from "../context.ts";
 import type { CopiedFile } from "../store/local_files.ts";
 import type { LocalFileFate, SavedFile } from "../store/retirements.ts";
 import { budgetBytes, hasContent, MIB, usedBytes } from "../store/saved_contents.ts";
@@ -145,4 +146,11 @@ export function equalsPrimary({ repository }: Workspace, root: string, path: str
     if (size === null) return true;
     for (let index = 0; index < words; index++) if (left[index] !== right[index]) return false;
   }
+}
+
+export function warnNearBudget({ context, store }: Pick<Workspace, "context" | "store">): void {
+  const [used, budget] = [usedBytes(store), budgetBytes(store)];
+  if (used < budget * 0.8) return;
+  const share = `${Math.floor(100 * used / budget)}% of the ${formatBytes(budget)} budget`;
+  warn(context, `Saved files fill ${share}. See \`wt storage\`.`);
 }

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { warn } from "../context.ts";
+
 import { refusal } from "../errors.ts";
 import { wrapInCommit } from "../git/merge.ts";
 import { changeRefs, readRefs, shortRef } from "../git/refs.ts";
@@ -16,11 +16,11 @@ import {
   type RemoteBranch,
   type Retirement,
 } from "../store/retirements.ts";
-import { budgetBytes, freeUnreferenced, putContent, usedBytes } from "../store/saved_contents.ts";
+import { freeUnreferenced, putContent } from "../store/saved_contents.ts";
 import { getWorktree } from "../store/worktrees.ts";
 import { exists, makePrivateFolder, removeTree, writeJson } from "../system/files.ts";
 import { moveWhole } from "../system/move.ts";
-import { formatBytes, newId } from "../system/text.ts";
+import { newId } from "../system/text.ts";
 import { uninterruptible, type Workspace } from "../workspace.ts";
 import type { Inspection } from "./inspection.ts";
 import {
@@ -31,7 +31,8 @@ import {
   retirementPath,
   trashPath,
 } from "./layout.ts";
-import { fitsBudget, type LocalBackup } from "./local_backup.ts";
+import { fitsBudget, type LocalBackup, warnNearBudget } from "./local_backup.ts";
+import { writeRecord } from "./records.ts";
 
 /**
  * Saves what an inspection without blockers found, and takes the folder from its path. The caller
@@ -83,13 +84,6 @@ export async function dropRetirement(ws: Workspace, id: string): Promise<void> {
   freeUnreferenced(ws.store);
 }
 
-export function warnNearBudget({ context, store }: Pick<Workspace, "context" | "store">): void {
-  const [used, budget] = [usedBytes(store), budgetBytes(store)];
-  if (used < budget * 0.8) return;
-  const share = `${Math.floor(100 * used / budget)}% of the ${formatBytes(budget)} budget`;
-  warn(context, `Saved files fill ${share}. See \`wt storage\`.`);
-}
-
 async function draftRetirement(
   ws: Workspace,
   { worktree, head, branch, history, gitFiles, contents }: Inspection,
@@ -120,6 +114,7 @@ async function draftRetirement(
     head,
     branch,
     upstream: upstreamOf(ws, branch),
+    delivered: contents.delivered,
     staged,
     changes,
     deleted,
@@ -141,8 +136,7 @@ export function upstreamOf({ repository }: Workspace, branch: string | null): Re
 }
 
 function saveRecord(ws: Workspace, retirement: Retirement, contents: LocalBackup["contents"]) {
-  makePrivateFolder(retirementPath(ws, retirement.id));
-  writeJson(retirementPath(ws, retirement.id, "record.json"), retirement);
+  writeRecord(ws, retirement);
   ws.store.transaction(() => {
     // Another project may have used the room since the check.
     if (!fitsBudget(ws.store, contents)) {

@@ -8,8 +8,11 @@ export type LocalFileFate =
   & { path: string; copied: CopiedFile | null }
   & (
     | { fate: "saved"; kind: CopiedFile["kind"]; mode: number; size: number; sha256: string }
-    /** `shared` files were too many or too large to save, and equal to the primary's. */
-    | { fate: "absent" | "shared" | "aside" }
+    /**
+     * `shared` files were too many or too large to save, and equal to the primary's.
+     * `lost` ones were saved in a database that this record was rebuilt without.
+     */
+    | { fate: "absent" | "shared" | "aside" | "lost" }
   );
 
 export type SavedFile = Extract<LocalFileFate, { fate: "saved" }>;
@@ -40,6 +43,8 @@ export interface Retirement {
   /** The branch that was checked out, and the one that it tracked. */
   branch: string | null;
   upstream: RemoteBranch | null;
+  /** The checkout's content was exactly what had been delivered. */
+  delivered: boolean;
   /** A commit of the index, when that differed from `head`. */
   staged: string | null;
   changes: Change[];
@@ -99,7 +104,7 @@ export function listRetirements(
   return rows.select(store, where, repositoryId).map((row) => row.record);
 }
 
-export function deleteRetirement({ store }: Workspace, id: string): void {
+export function deleteRetirement({ store }: Pick<Workspace, "store">, id: string): void {
   store.transaction(() => {
     store.run("DELETE FROM retirementContents WHERE retirementId = ?", id);
     store.run("DELETE FROM retirements WHERE id = ?", id);
@@ -107,7 +112,7 @@ export function deleteRetirement({ store }: Workspace, id: string): void {
 }
 
 /** Drops a retired worktree's record and conversations, which frees its name. */
-export function deleteRetiredWorktree({ store }: Workspace, id: string): void {
+export function deleteRetiredWorktree({ store }: Pick<Workspace, "store">, id: string): void {
   store.transaction(() => {
     if (!store.run("DELETE FROM worktrees WHERE id = ? AND lifecycle = 'retired'", id)) return;
     store.run("DELETE FROM conversations WHERE worktreeId = ?", id);

@@ -15,6 +15,7 @@ export const retirementArea: Area = {
   resumers: {
     retire: async () => (await import("../../retirement/removal.ts")).resumeRemoval,
     restore: async () => (await import("../../retirement/unpacking.ts")).resumeUnpacking,
+    forget: async () => (await import("../retirement/forget.ts")).resumeForgetting,
   },
   chores: {
     cleanup: async () => (await import("../../retirement/cleanup.ts")).cleanUp,
@@ -27,4 +28,8 @@ export const retirementArea: Area = {
       }
     }
   },
+  annotate: async (ws, rows, options) =>
+    (await import("../retirement/notices.ts")).annotateRetirement(ws, rows, options),
+  findProblems: async (ws) =>
+    (await import("../retirement/problems.ts")).findRetirementProblems(ws),
 };

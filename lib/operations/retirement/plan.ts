@@ -77,7 +77,7 @@ export async function examine(
     head: (retired ? last?.head : checkout?.head) ?? null,
     blockers: retired ? [] : blockOnIdentity(ws, located),
     options: { setAside: setAside || discard, stopProcesses },
-    delivered: false,
+    delivered: retired && last?.delivered === true,
     changes: [],
     savedFiles: [],
     setAside: [],

@@ -26,6 +26,8 @@ export async function locateRetired(ws: Workspace, query: string): Promise<Workt
   if (found) return found;
   const meant = nearest(query, retired.map(({ name }) => name));
   throw failure("not_found", `No retired worktree has the name, branch or path "${query}"`, {
-    hint: `${meant ? `The closest is ${meant}. ` : ""}\`wt list --all\` shows them all.`,
+    hint: `${
+      meant ? `The closest is ${meant}. ` : ""
+    }\`wt list --all\` shows them all; \`wt doctor\` finds any that this database lacks.`,
   });
 }

@@ -1,0 +1,67 @@
+import { addConversation, conversationsIn } from "../store/conversations.ts";
+import { privatePath, readMark } from "../store/ownership.ts";
+import {
+  getRetirement,
+  insertRetirement,
+  type LocalFileFate,
+  type Retirement,
+} from "../store/retirements.ts";
+import { hasContent, putContent } from "../store/saved_contents.ts";
+import { getWorktree, putWorktreeRow } from "../store/worktrees.ts";
+import { listFolder, makePrivateFolder, readJson, writeJson } from "../system/files.ts";
+import type { Workspace } from "../workspace.ts";
+import { retirementPath, retirementsFolder } from "./layout.ts";
+import { fileInfo, readLocalFile } from "./local_backup.ts";
+
+// Each retirement's record is also a file in the repository, which no push publishes. Only the
+// contents of saved local files live in the database alone.
+
+export function writeRecord(ws: Workspace, retirement: Retirement): void {
+  makePrivateFolder(retirementPath(ws, retirement.id));
+  writeJson(retirementPath(ws, retirement.id, "record.json"), retirement);
+}
+
+/** The readable records, oldest first. */
+export function recordsOnDisk(ws: Workspace): Retirement[] {
+  return listFolder(retirementsFolder(ws.repository.commonDir)).flatMap(({ name }) => {
+    try {
+      return readJson<Retirement>(retirementPath(ws, name, "record.json")) ?? [];
+    } catch (error) {
+      if (error instanceof SyntaxError) return [];
+      throw error;
+    }
+  }).sort((a, b) => a.retiredAt - b.retiredAt);
+}
+
+/** Enters a record from disk into a database that lacks it. */
+export async function rebuildRetirement(ws: Workspace, record: Retirement): Promise<void> {
+  const { primary } = ws.repository;
+  const contents = new Map<string, Uint8Array>();
+  const localFiles: LocalFileFate[] = [];
+  for (const file of record.localFiles) {
+    const { path, copied } = file;
+    if (file.fate === "saved" && !hasContent(ws.store, file.sha256)) {
+      const alike = primary && fileInfo(primary, path)?.size === file.size;
+      const twin = alike ? await readLocalFile(primary, path) : undefined;
+      if (twin?.sha256 !== file.sha256) {
+        localFiles.push({ path, copied, fate: "lost" });
+        continue;
+      }
+      contents.set(file.sha256, twin.bytes);
+    }
+    localFiles.push(file);
+  }
+  ws.store.transaction(() => {
+    if (getRetirement(ws, record.id)) return;
+    for (const [sha256, bytes] of contents) putContent(ws.store, sha256, bytes);
+    insertRetirement(ws, { ...record, localFiles });
+    // Retiring changed the record twice more, and a restore must count on from there.
+    const worktree = { ...record.worktree, revision: record.worktree.revision + 2 };
+    const row = getWorktree(ws.store, worktree.id);
+    const restored = row && readMark(ws, privatePath(ws, row))?.id === row.id;
+    if (restored || (row && row.revision >= worktree.revision)) return;
+    putWorktreeRow(ws.store, worktree);
+    if (conversationsIn(ws, worktree).length > 0) return;
+    addConversation(ws, worktree, { request: worktree.task, title: worktree.title });
+  });
+}
