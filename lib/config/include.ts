@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { selfAndParents } from "../system/files.ts";
+import { parentsOf, selfAndParents } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { INCLUDE_FILE, readProjectFile } from "./source.ts";
 
@@ -61,11 +61,22 @@ function parseIncludeLines(text: string, folder: string): Omit<IncludeRules, "pa
   text.split(/\r?\n/).forEach((typed, index) => {
     const line = typed.replace(/(?<![\\ ]) +$/, "");
     if (/^\s*(#[^\r]*)?$/.test(line)) return;
-    const fault = LINE_FAULTS.find(([pattern]) => pattern.test(line))?.[1];
+    const fault = LINE_FAULTS.find(([pattern]) => pattern.test(line))?.[1] ??
+      futileException(line, patterns, folder);
     if (fault) faults.push(`line ${index + 1}, ${JSON.stringify(line.slice(0, 80))}, ${fault}`);
     patterns.push(fromRoot(line, folder));
   });
   return { patterns, faults };
+}
+
+/** Git cannot take back a file whose whole folder an earlier line has matched. */
+function futileException(line: string, earlier: string[], folder: string): string | undefined {
+  const parents = line.startsWith("!") ? parentsOf(line.replace(/^!\/?|\/$/g, "")) : [];
+  const whole = parents.find((parent) =>
+    [parent, `${parent}/`, `/${parent}`, `/${parent}/`]
+      .some((form) => earlier.includes(fromRoot(form, folder)))
+  );
+  return whole && `has no effect, since all of ${whole} is matched; write that line as ${whole}/*`;
 }
 
 /** A pattern with an inner slash starts at its file's folder; any other matches at every depth. */

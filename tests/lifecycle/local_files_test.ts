@@ -73,12 +73,14 @@ sandboxTest(
       "./d",
       "e\\f",
       "node_modules/x",
+      "keys/",
+      "!keys/old",
     ];
     const repo = await box.repo({ ".gitignore": ".env\n", ".worktreeinclude": lines.join("\r\n") });
     const { stdout, stderr } = await repo.write({ ".env": "A=1" }).wt("new", "x");
     assert.equal(box.at(stdout.trim()).read(".env"), "A=1");
     const named = [...stderr.matchAll(/\.worktreeinclude: line (\d+)/g)].map(([, line]) => +line);
-    assert.deepEqual(named, [4, 5, 6, 7, 8, 9]);
+    assert.deepEqual(named, [4, 5, 6, 7, 8, 9, 11]);
 
     repo.write({ ".worktreeinclude": new Uint8Array([0xff, 0xfe, 0x2e, 0, 0x65, 0]) });
     const { error } = await repo.wtJson("new", "y", { code: 1 });
