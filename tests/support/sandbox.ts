@@ -11,6 +11,7 @@ const INHERITED = ["PATH", "TMPDIR", "RUSTUP_HOME", "SSL_CERT_FILE", "NODE_EXTRA
 /**
  * A test with a disposable folder, home and environment of its own.
  * The pool is off unless `options.pool` is set, because spares cost time.
+ * With `options.ownDisk` the folder is a mount, whose size the test can change.
  */
 export function sandboxTest(name, body, { ignore, ...options } = {}) {
   Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async (t) => {
@@ -133,9 +134,13 @@ export class Folder {
 export class Sandbox extends Folder {
   #cleanUps = [];
 
-  constructor({ pool = false } = {}) {
+  constructor({ pool = false, ownDisk = false } = {}) {
     super(undefined, Deno.realPathSync(Deno.makeTempDirSync({ prefix: "wt-test-" })));
     this.box = this;
+    this.ownDisk = ownDisk;
+    if (ownDisk) {
+      new Deno.Command("mount", { args: ["-t", "tmpfs", "tmpfs", this.path] }).outputSync();
+    }
     const inherited = INHERITED.map((name) => [name, Deno.env.get(name)]).filter(([, v]) => v);
     this.env = {
       ...Object.fromEntries(inherited),
@@ -196,6 +201,7 @@ export class Sandbox extends Folder {
     for (const path of repositories) {
       if (path) await this.at(path).wt("chores", "--wait", { code: "any" });
     }
+    if (this.ownDisk) await eventually(() => this.at("..").run(["umount", this.path]));
     await eventually(() =>
       this.at("..").run(["sh", "-c", 'chmod -R u+rwx "$0"; rm -rf "$0"', this.path])
     );

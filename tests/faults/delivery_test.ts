@@ -1,0 +1,3 @@
+import { testInterruptions } from "./interruptions.ts";
+
+["preview", "undo", "finish"].forEach(testInterruptions);

@@ -1,0 +1,3 @@
+import { testInterruptions } from "./interruptions.ts";
+
+["retire", "discard", "release"].forEach(testInterruptions);
