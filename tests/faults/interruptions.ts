@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import * as fc from "npm:fast-check@5.0.1";
 import { signalAtGitCall } from "../support/git_wrapper.ts";
-import { LONG, seededRandom } from "../support/random.ts";
-import { sandboxTest, WT_BIN } from "../support/sandbox.ts";
+import { LONG, sandboxTest, WT_BIN } from "../support/sandbox.ts";
 import { rehearse } from "./scenarios.ts";
 
 /** Kills and interrupts a scenario's command at its git calls, and at random moments. */
@@ -15,12 +15,13 @@ export function testInterruptions(name) {
       duration = performance.now() - start;
       return result;
     });
-    const random = seededRandom(name);
-    for (let round = 0; round < (LONG ? 60 : 3); round++) {
-      const [signal, share] = [round % 3 === 2 ? "SIGINT" : "SIGKILL", 0.3 + 0.7 * random()];
-      await attempt(`${signal} at ${share} of its time`, async () => {
+    const moments = fc.noBias(fc.integer({ min: 30, max: 100 }));
+    const sampled = fc.sample(moments, { seed: name.length, numRuns: LONG ? 60 : 3 });
+    for (const [round, percent] of sampled.entries()) {
+      const signal = round % 3 === 2 ? "SIGINT" : "SIGKILL";
+      await attempt(`${signal} at ${percent}% of its time`, async () => {
         const running = repo.start([WT_BIN, ...command]);
-        const timer = setTimeout(() => running.kill(signal), share * duration);
+        const timer = setTimeout(() => running.kill(signal), duration * percent / 100);
         const result = await running.done;
         clearTimeout(timer);
         return result;

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { LONG } from "../support/random.ts";
-import { Sandbox, sandboxTest } from "../support/sandbox.ts";
+import { LONG, Sandbox, sandboxTest } from "../support/sandbox.ts";
 import { rehearse, SCENARIOS } from "./scenarios.ts";
 
 const NAMES = Object.keys(SCENARIOS).filter((name) => !name.includes("spare"));

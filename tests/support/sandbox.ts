@@ -4,6 +4,9 @@ import { dirname, join, resolve } from "node:path";
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const WT_BIN = resolve(Deno.env.get("WT_BIN") ?? join(ROOT, "dist/wt"));
 
+/** Set for the long run of the sweeps and sequences. */
+export const LONG = Deno.env.has("WT_TEST_LONG");
+
 // Shared between tests, so that Deno compiles the bundle once.
 const DENO_DIR = Deno.env.get("DENO_DIR") ?? join(ROOT, "dist/deno-cache");
 const INHERITED = ["PATH", "TMPDIR", "RUSTUP_HOME", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"];
