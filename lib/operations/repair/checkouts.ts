@@ -14,6 +14,7 @@ import type { Workspace } from "../../workspace.ts";
 import { baseDirFor } from "../../worktrees/base_dir.ts";
 import { findMovedFolder, registerAgain, relink } from "../../worktrees/relink.ts";
 import type { Problem } from "../area.ts";
+import { adoptCheckout } from "../retirement/adopt.ts";
 import { retireMissing } from "./missing.ts";
 
 type Finding = Omit<Problem, "subject">;
@@ -142,9 +143,7 @@ function examineBranch(located: Located, worktree: Worktree, gitDir: string): Fi
     return {
       code,
       message: `It is on ${branch}, and the record says ${worktree.branch ?? "no branch"}.`,
-      // The user chose this branch, so wt must never treat it as its own to delete or rename.
-      mend: (ws) =>
-        Promise.resolve(void updateWorktree(ws, worktree, { branch, createdBranch: false })),
+      mend: async (ws) => void await adoptCheckout(ws, located),
     };
   }
   const detachedOnPurpose = ["rebase-merge", "rebase-apply", "BISECT_LOG"]
