@@ -1,6 +1,6 @@
 import { failure, refusal } from "../../errors.ts";
 import { attachHead } from "../../git/checkouts.ts";
-import { currentBranch, readRefs } from "../../git/refs.ts";
+import { changeRefs, currentBranch, readRefs, resolveCommit } from "../../git/refs.ts";
 import { moveBranch } from "../../git/rename.ts";
 import { beginIntent, carryOut, type Resumer } from "../../journal/intents.ts";
 import { withLock, worktreeLock } from "../../journal/locks.ts";
@@ -56,25 +56,29 @@ export async function carryOutRename(
   rename: Rename,
 ): Promise<Worktree> {
   const ws = uninterruptible(interruptible);
-  const intent = beginIntent(ws, "rename", worktree.id, rename);
+  const tip = await resolveCommit(ws.git, `refs/heads/${rename.from}`);
+  if (!tip) throw failure("not_found", `There is no branch ${rename.from} to rename`);
+  const intent = beginIntent(ws, "rename", worktree.id, { ...rename, tip });
   return await carryOut(ws, intent, resumeRename, async () => {
     await moveBranch(gitIn(ws, worktree), rename.from, rename.to);
     return recordRename(ws, worktree, rename);
   });
 }
 
-/** A branch that git has renamed is put on record. Otherwise nothing has happened. */
-export const resumeRename: Resumer<Rename> = async (ws, { worktreeId, data }) => {
+/** Git deletes the old branch, writes the new one, and moves HEAD. It may have stopped anywhere. */
+export const resumeRename: Resumer<Rename & { tip: string }> = async (ws, { worktreeId, data }) => {
   const worktree = getWorktree(ws.store, worktreeId);
   const [from, to] = [`refs/heads/${data.from}`, `refs/heads/${data.to}`];
   const refs = await readRefs(ws.git, [from, to]);
-  if (!worktree || refs.has(from) || !refs.has(to)) return;
+  if (!worktree || refs.has(from)) return;
   const git = gitIn(ws, worktree);
-  // Git moves the branch first, and HEAD after it.
-  if (isInPlace(ws, worktree) && await currentBranch(git) === data.from) {
-    await attachHead(git, data.to);
+  const headIsLeftBehind = isInPlace(ws, worktree) && await currentBranch(git) === data.from;
+  if (refs.has(to)) {
+    if (headIsLeftBehind) await attachHead(git, data.to);
+    recordRename(ws, worktree, data);
+  } else if (headIsLeftBehind) {
+    await changeRefs(ws.git, [{ ref: from, from: null, to: data.tip }], "wt: undo rename");
   }
-  recordRename(ws, worktree, data);
 };
 
 function recordRename(ws: Workspace, worktree: Worktree, { from, to, by }: Rename): Worktree {
