@@ -5,6 +5,15 @@ export const agentsRoutes: Routes = {
     summary: "Rename a worktree's branch, or retry its AI name",
     load: () => import("../commands/rename.ts"),
   },
+  "claude-hook": {
+    summary: "Make and remove the worktrees of claude --worktree",
+    load: () => import("../commands/claude_hook.ts"),
+  },
+  inventory: {
+    summary: "Browse the worktrees of every project",
+    load: () => import("../commands/inventory.ts"),
+    hidden: true,
+  },
   "shell-init": {
     summary: "Print the script that changes directory and completes",
     load: () => import("../commands/shell_init.ts"),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "npm:fast-check@5.0.1";
+import * as fc from "npm:fast-check@5.0.1";
 import { agentNames, findAgent, namingProvider } from "../../lib/agents/catalogue.ts";
 import { planLaunch } from "../../lib/agents/launch.ts";
 import { waitForQuiet } from "../../lib/agents/typing.ts";

@@ -154,7 +154,7 @@ sandboxTest("a rename that git was killed in the middle of loses no commit", asy
   for (const [index, expected] of ["task", "renamed"].entries()) {
     box.program(
       "git",
-      `[ "$1 $2" = "branch --move" ] || exec '${git}' "$@"; set -- x "$@"; tip=${tip}
+      `[ "$1 $2" = "branch --move" ] || exec '${git}' "$@"; tip=${tip}
 ${steps.slice(0, index + 1).join("; ")}; kill -9 $PPID`,
     );
     await task.wt("rename", "renamed", { code: 137 });

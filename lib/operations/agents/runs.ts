@@ -1,5 +1,5 @@
 import type { Launch } from "../../agents/launch.ts";
-import { loadProject } from "../../config/settings.ts";
+import { loadProject, type Project } from "../../config/settings.ts";
 import { untrustedCommands, untrustedError } from "../../config/trust.ts";
 import { refusal, type WtError } from "../../errors.ts";
 import { withLock } from "../../journal/locks.ts";
@@ -88,9 +88,13 @@ export async function readyForAgent(
   if (worktree?.foreign) throw foreignRefusal(shellQuote(worktree.name));
   if (!worktree || !setup || worktree.setup === "done") return;
   const project = await loadProject(ws, worktree.project);
+  requireTrustedSetup(ws, project);
+  await provision(ws, worktree, { project });
+}
+
+export function requireTrustedSetup(ws: Workspace, project: Project): void {
   const untrusted = untrustedCommands(ws, project, ["install", "setup"]);
   if (untrusted.length > 0) throw untrustedError(project, untrusted);
-  await provision(ws, worktree, { project });
 }
 
 /** The task of a worktree that was made for an agent which never got to start. */

@@ -1,11 +1,11 @@
 import { type Agent, namingProvider } from "../../agents/catalogue.ts";
 import { currentProject } from "../../config/settings.ts";
-import { untrustedCommands, untrustedError } from "../../config/trust.ts";
 import { requestChore } from "../../journal/chores.ts";
 import { putNaming } from "../../store/namings.ts";
 import { addRacer } from "../../store/racers.ts";
 import type { Workspace } from "../../workspace.ts";
 import { type Created, type CreateOptions, createWorktree } from "../create.ts";
+import { requireTrustedSetup } from "./runs.ts";
 
 export interface TaskOptions extends Omit<CreateOptions, "agent" | "onCheckout"> {
   /** The agent that is about to start there. */
@@ -23,10 +23,7 @@ export async function startTask(
   { agent, race, ...options }: TaskOptions,
 ): Promise<Created> {
   const project = await currentProject(ws);
-  if (agent && options.setup !== false) {
-    const untrusted = untrustedCommands(ws, project, ["install", "setup"]);
-    if (untrusted.length > 0) throw untrustedError(project, untrusted);
-  }
+  if (agent && options.setup !== false) requireTrustedSetup(ws, project);
   const provider = options.branch === undefined && options.task?.trim()
     ? namingProvider(ws.context, project.user, race?.agents ?? (agent ? [agent] : []))
     : undefined;
