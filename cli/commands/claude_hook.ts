@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
 import { failure, type WtError } from "../../lib/errors.ts";
+import { releaseForClaude, worktreeForClaude } from "../../lib/operations/agents/claude_hook.ts";
 import { openWorkspace } from "../../lib/operations/open_workspace.ts";
 import { exists } from "../../lib/system/files.ts";
 import { defineCommand } from "../command.ts";
@@ -21,7 +22,6 @@ as wt release does, and wt restore brings it back.`,
     if (event.hook_event_name === "WorktreeCreate") {
       const { name = "", cwd = context.cwd } = event;
       if (typeof name !== "string") throw invalidInput('"name" must be a string.');
-      const { worktreeForClaude } = await import("../../lib/operations/agents/claude_hook.ts");
       using ws = await openWorkspace({ ...context, cwd: absolutePath("cwd", cwd) });
       const path = await worktreeForClaude(ws, name);
       return ui.result({ path }, () => ui.printPath(path));
@@ -31,10 +31,8 @@ as wt release does, and wt restore brings it back.`,
     }
     const path = absolutePath("worktree_path", event.worktree_path);
     if (!exists(path)) return ui.result({ path, removed: false }, () => {});
-    const { releaseWorktree } = await import("../../lib/operations/release.ts");
     using ws = await openWorkspace({ ...context, cwd: path });
-    // The user is waiting for Claude Code to exit, and nobody could answer git's prompts.
-    const released = await releaseWorktree(ws, path, { fetch: false });
+    const released = await releaseForClaude(ws, path);
     ui.result(released, () => ui.tell(`Put ${released.name} away. \`wt restore\` brings it back.`));
   },
 });

@@ -37,7 +37,8 @@ sandboxTest(
     await app.git("worktree", "add", "-q", "../external");
     await send(box, removal(app.path), 3);
     await send(box, removal(box.at("external").path), 3);
-    assert(app.has("README.md") && box.has("external/README.md"));
+    await send(box, removal(mine.write({ "sub/file": "" }).at("sub").path), 3);
+    assert(mine.has("sub/file") && app.has("README.md") && box.has("external/README.md"));
     app.write({ "worktree.toml": 'setup = "true"' });
     assert.match((await send(box, creation(app, "other"), 3)).stderr, /wt trust/);
   },
