@@ -1,0 +1,201 @@
+import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
+import { signalAtGitCall } from "../support/git_wrapper.ts";
+import { branches, cloneWithTask, collectGarbage, describeFolder } from "../support/retirement.ts";
+import { sandboxTest } from "../support/sandbox.ts";
+
+const FILES = Object.fromEntries(
+  ["both", "gone", "unstaged", "assumed", "renamed", "file", "folder/in", "uncached", "mode"]
+    .map((path) => [path, `${path}\n`]),
+);
+
+const MESS = `
+  echo staged >> both; git add both; echo unstaged >> both; printf 'a\\r\\n' >> unstaged
+  git update-index --assume-unchanged assumed; echo hidden >> assumed
+  rm gone; git mv renamed moved; git rm -q --cached uncached; chmod 700 mode
+  rm file; mkdir file; echo x > file/now-a-folder; rm -r folder; ln -s src folder
+  echo x > intended; git add -N intended; echo x > added; git add added; rm added
+  echo x > ':odd *name
+with a break'; mkdir -p local new/deep; echo x > local/db; echo x > new/deep/file
+  echo EDIT=1 >> .env; chmod 600 .env; git init -q node_modules/patched`;
+
+sandboxTest("a discard and a restore give back every byte, mode and index entry", async (box) => {
+  const { app, task } = await cloneWithTask(box, { ...FILES, "package.json": "{}" });
+  await task.commit({ work: "1" });
+  await task.sh(MESS);
+  const before = await describeFolder(task);
+  for (let round = 0; round < 2; round++) {
+    await app.wt("discard", "task", "--yes");
+    await app.settle();
+    assert.deepEqual([box.list("app.worktrees"), await branches(app)], [[], ["main"]]);
+    assert.equal((await app.wtJson("status", "task")).state, "discarded");
+    await collectGarbage(app);
+    assert.equal((await app.wt("restore", "task", "--no-setup")).stdout, `${task.path}\n`);
+    assert.deepEqual(await describeFolder(task), before);
+  }
+});
+
+sandboxTest(
+  "local files come back with edits, modes and absences, over the primary's",
+  async (box) => {
+    const local = { ".env": "a", ".env.gone": "b", ".env.same": "c", "dist/.env": "d" };
+    const { app, task } = await cloneWithTask(box, { "package.json": "{}" }, local);
+    task.write({ ".env": "edited", "dist/.env": "edited too", ".env.own": "made here" });
+    await task.sh("chmod 640 .env; rm .env.gone; ln -s .env .env.link");
+    const before = await describeFolder(task);
+    await app.wt("retire", "task", "--yes");
+    app.write({ ".env": "today", ".env.same": "today", ".env.new": "new" });
+
+    const { differing } = await app.wtJson("restore", "task", "--no-setup");
+    assert.deepEqual(differing.sort(), [".env", ".env.same", "dist/.env"]);
+    const { "./.env.new": added, ...entries } = (await describeFolder(task)).entries;
+    assert.deepEqual(entries, before.entries);
+    assert.match(added, / new$/);
+
+    await app.wt("retire", "task", "--yes");
+    await app.wt("restore", "task", "--no-setup", "--fresh-files");
+    assert.deepEqual([task.read(".env"), task.read(".env.same")], ["edited", "today"]);
+    assert.ok(!task.has(".env.gone"));
+  },
+);
+
+sandboxTest(
+  "local files stay out of git, even once the branch stops ignoring them",
+  async (box) => {
+    const { app, task } = await cloneWithTask(box, {}, {
+      ".env": "first secret",
+      ".env.2": "second",
+    });
+    await task.sh("echo > .gitignore; git commit -qam unignore; git add .env.2");
+    await app.wt("discard", "task", "--yes");
+    await app.settle();
+    await app.run(["git", "cat-file", "-e", await app.git("hash-object", ".env")], { code: 1 });
+    assert.doesNotMatch(await app.git("rev-list", "--objects", "--all"), /\.env/);
+    await app.wt("restore", "task");
+    assert.deepEqual([task.read(".env"), task.read(".env.2")], ["first secret", "second"]);
+    await app.wt("retire", "task", "--yes");
+  },
+);
+
+sandboxTest("a sparse checkout, its settings and other tools' git files come back", async (box) => {
+  const { app, task } = await cloneWithTask(box, { "docs/page": "x" });
+  await task.sh(`git sparse-checkout set src; git config --worktree user.name Other
+    echo note > "$(git rev-parse --git-dir)/other-tool"`);
+  await app.wt("retire", "task", "--yes");
+  await app.settle();
+  assert.deepEqual(box.list("app.worktrees"), []);
+  await app.wt("restore", "task");
+  assert.deepEqual([task.has("src/a.txt"), task.has("docs")], [true, false]);
+  const facts = 'git config user.name; cat "$(git rev-parse --git-dir)/other-tool"; git status -s';
+  assert.equal(await task.sh(facts), "Other\nnote");
+});
+
+sandboxTest("a restore runs today's setup, and leaves a reused branch name alone", async (box) => {
+  const { app, task } = await cloneWithTask(box);
+  const head = await task.commit({ work: "1" });
+  await app.wt("retire", "task", "--yes");
+  await app.git("branch", "-f", "task", "main");
+  box.userSettings('setup = "cat .env > ../setup-saw"');
+  assert.equal((await app.wtJson("open", "task")).outcome, "restored");
+  assert.equal(
+    await task.sh("git branch --show-current; git rev-parse HEAD"),
+    `task-restored\n${head}`,
+  );
+  assert.equal(await app.git("rev-parse", "task"), await app.git("rev-parse", "main"));
+  assert.equal(box.read("app.worktrees/setup-saw"), "KEY=primary\n");
+  assert.deepEqual(await branches(app.origin), ["main"]);
+});
+
+sandboxTest(
+  "an occupied path or damaged data stops a restore, and the record stays",
+  async (box) => {
+    const { app, task } = await cloneWithTask(box);
+    task.write({ "notes.log": "notes" });
+    await app.wt("retire", "task", "--yes", "--set-aside");
+    await app.settle();
+    const refusal = async () => (await app.wtJson("restore", "task", { code: 3 })).error.code;
+    task.write({ theirs: "x" });
+    assert.equal(await refusal(), "path_occupied");
+    task.remove();
+    using database = new DatabaseSync(box.database);
+    database.exec("UPDATE savedContents SET bytes = x'00'");
+    assert.throws(() => database.exec("UPDATE retirements SET record = ''"), /cannot be changed/);
+    assert.equal(await refusal(), "recovery_damaged");
+    assert.ok(!task.has());
+    await app.wt("restore", "task", "--skip-lost");
+    assert.deepEqual([task.read("notes.log"), task.read(".env")], ["notes", "KEY=primary\n"]);
+  },
+);
+
+sandboxTest("a foreign worktree is still foreign after a restore", async (box) => {
+  const { app } = await cloneWithTask(box);
+  await app.origin.git("update-ref", "refs/pull/1/head", "main");
+  box.userSettings('setup = "touch ../ran"\nteardown = "touch ../ran"');
+  const request = await app.newTask("--pr", "1");
+  await app.wt("retire", "pr-1", "--yes");
+  assert.equal((await app.wtJson("restore", "pr-1")).foreign, true);
+  assert.deepEqual([request.has(".env"), request.has("../ran")], [false, false]);
+});
+
+function otherFileSystem() {
+  try {
+    return Deno.statSync("/dev/shm").dev !== Deno.statSync(Deno.env.get("TMPDIR") ?? "/tmp").dev;
+  } catch {
+    return false;
+  }
+}
+
+sandboxTest("files are set aside across file systems", async (box) => {
+  const elsewhere = Deno.makeTempDirSync({ dir: "/dev/shm", prefix: "wt-test-" });
+  box.onCleanUp(() => Deno.removeSync(elsewhere, { recursive: true }));
+  const app = await box.clone(FILES);
+  const task = await app.newTask("task", "--base-dir", elsewhere);
+  await task.sh("mkdir data; echo x > data/file; chmod 600 data/file; ln -s nowhere data/link");
+  const before = await describeFolder(task);
+  await app.wt("discard", "task", "--yes");
+  await app.settle();
+  assert.deepEqual(box.list(elsewhere), []);
+  await app.wt("restore", "task");
+  assert.deepEqual(await describeFolder(task), before);
+}, { ignore: !otherFileSystem() });
+
+sandboxTest("a moved repository restores beside its new place", async (box) => {
+  const { app, task } = await cloneWithTask(box);
+  task.write({ draft: "x" });
+  await app.wt("discard", "task", "--yes");
+  await app.settle();
+  await box.sh("mkdir new; mv app app.worktrees new");
+  await box.at("new/app").wt("restore", "task");
+  assert.equal(box.read("new/app.worktrees/task/draft"), "x");
+});
+
+for (const command of ["discard", "restore"]) {
+  sandboxTest(`nothing is lost when ${command} is killed at a git call`, async (box) => {
+    const { app, task } = await cloneWithTask(box, { ...FILES, "package.json": "{}" });
+    await task.sh(MESS);
+    const before = await describeFolder(task);
+    const killAt = await signalAtGitCall(box);
+    const words = {
+      discard: ["discard", "task", "--yes"],
+      restore: ["restore", "task", "--no-setup"],
+    };
+    // The early calls of a discard only look.
+    const [first, stride] = Deno.env.has("WT_TEST_LONG")
+      ? [1, 1]
+      : [command === "discard" ? 21 : 13, 4];
+    let kills = 0;
+    for (let call = first, killed = true; killed; call += stride) {
+      if (command === "restore") await app.wt(...words.discard);
+      const { code } = await app.wt(...words[command], { env: killAt("after", call), code: "any" });
+      killed = code !== 0;
+      kills += Number(killed);
+      const { stdout, stderr } = await app.wt("status", "task", "--json");
+      assert.doesNotMatch(stderr, /doctor/);
+      if (JSON.parse(stdout).lifecycle === "retired") await app.wt(...words.restore);
+      assert.deepEqual(await describeFolder(task), before, `call ${call}`);
+    }
+    assert.ok(kills > 1);
+    await app.settle();
+    assert.deepEqual(box.list("app.worktrees"), ["task"]);
+  });
+}
