@@ -2,7 +2,7 @@ import { archiveConversations } from "../../lib/operations/retirement/conversati
 import { shellQuote } from "../../lib/system/text.ts";
 import { defineCommand } from "../command.ts";
 import { reviewRetirement } from "../ui/retirement_review.ts";
-import { tellError } from "../ui/retirement_text.ts";
+
 import { firstLine } from "../ui/text.ts";
 
 export default defineCommand({
@@ -36,7 +36,7 @@ comes of that, and \`wt open <id>\` undoes it.`,
       ws,
       ui.interactive ? unused : [],
     );
-    for (const { error } of errors) tellError(ui, error);
+    for (const { error } of errors) ui.tellError(error);
     ui.result({ archived, unused: names, results, errors }, () => {});
     return errors.some(({ error }) => error.kind === "failed") ? 1 : 0;
   },

@@ -4,7 +4,7 @@ import { locate, type Located } from "../../lib/store/locate.ts";
 import type { Workspace } from "../../lib/workspace.ts";
 import { flag, type Invocation, yesFlag } from "../command.ts";
 import { planAll, type ReviewOptions, reviewRetirement } from "./retirement_review.ts";
-import { describePlan, tellError } from "./retirement_text.ts";
+import { describePlan } from "./retirement_text.ts";
 
 // What `wt retire` and `wt discard` share.
 
@@ -47,7 +47,7 @@ export async function runRemoval(
   const { results, errors } = await reviewRetirement(invocation, ws, checkouts, options);
   if (checkouts.length === 1 && errors[0]) throw errors[0].error;
 
-  for (const { error } of errors) tellError(ui, error);
+  for (const { error } of errors) ui.tellError(error);
   ui.result({ results, errors, ...errors[0] && { error: errors[0].error } }, () => {});
   const branches = results.flatMap(({ localBranch, remoteBranch }) => [localBranch, remoteBranch]);
   const any = (outcome: string) => branches.some((branch) => branch?.outcome === outcome);

@@ -1,4 +1,3 @@
-import type { WtError } from "../../lib/errors.ts";
 import { shortOid } from "../../lib/git/refs.ts";
 import type { RemovalMode } from "../../lib/operations/area.ts";
 import type { RetirementPlan, RetirementResult } from "../../lib/operations/retire.ts";
@@ -6,7 +5,6 @@ import { describeBlocker } from "../../lib/retirement/blockers.ts";
 import type { BranchOutcome } from "../../lib/retirement/branch_deletion.ts";
 import type { BranchReview } from "../../lib/retirement/branch_review.ts";
 import { abridge, shellQuote } from "../../lib/system/text.ts";
-import type { Terminal } from "./terminal.ts";
 import type { Span } from "./text.ts";
 
 export function describePlan(plan: RetirementPlan): Span[][] {
@@ -62,11 +60,4 @@ function describeOutcome({ name, outcome, reason }: BranchOutcome): Span[] {
   if (outcome === "deleted") return [`  Deleted the branch ${name}`];
   if (outcome === "absent") return [`  There is no branch ${name}`];
   return [{ text: `  Kept the branch ${name}: `, style: "yellow" }, reason];
-}
-
-/** An error about one checkout of several, which does not end the command. */
-export function tellError(ui: Terminal, { message, evidence, hint }: WtError): void {
-  ui.tell({ text: "error: ", style: "red" }, message);
-  for (const line of evidence) ui.tell(`  ${line}`);
-  if (hint) ui.tell({ text: "next: ", style: "cyan" }, hint);
 }

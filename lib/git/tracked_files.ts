@@ -29,6 +29,12 @@ export class TrackedFiles {
     return this.#anyStartsWith(`${folder}/`);
   }
 
+  paths(): string[] {
+    return this.#listing.split("\0").slice(1, -1).map((entry) =>
+      entry.slice(entry.indexOf("\t") + 1)
+    );
+  }
+
   gitlinks(): string[] {
     return [...this.#listing.matchAll(/\0. 160000 [^\t]*\t([^\0]*)/g)].map((match) => match[1]!);
   }
@@ -42,8 +48,7 @@ export class TrackedFiles {
 
   #anyStartsWith(prefix: string): boolean {
     if (++this.#lookups < 16) return this.#listing.includes(` 0\t${prefix}`);
-    const paths = this.#sorted ??= this.#listing.split("\0")
-      .map((entry) => `${entry.slice(entry.indexOf("\t") + 1)}\0`).sort();
+    const paths = this.#sorted ??= this.paths().map((path) => `${path}\0`).sort();
     let low = 0;
     for (let high = paths.length; low < high;) {
       const middle = (low + high) >> 1;
@@ -66,6 +71,13 @@ export async function findHiddenEdits(git: Git, tracked: TrackedFiles): Promise<
     await git.fields(["diff-index", "--cached", "--name-only", "-z", tree, "--"]),
   );
   return candidates.filter(({ path }) => edited.has(path)).map((edit) => ({ ...edit, code: " M" }));
+}
+
+/** What an index has staged, for a checkout whose folder is gone. */
+export async function readStagedChanges(git: Git, head: string): Promise<Change[]> {
+  const args = ["diff-index", "--cached", "--ita-invisible-in-index", "--name-status", "-z", head];
+  const fields = await git.fields([...args, "--"]);
+  return fields.flatMap((path, index) => index % 2 ? { path, code: `${fields[index - 1]} ` } : []);
 }
 
 /** The index as a commit on top of `head`, less some paths. */

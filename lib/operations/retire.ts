@@ -56,7 +56,7 @@ export async function planRetirement(
   located: Located,
   options: RemovalOptions,
 ): Promise<RetirementPlan> {
-  return (await examine(ws, located, options, { deep: true })).plan;
+  return (await examine(ws, located, { ...options, deep: true })).plan;
 }
 
 /**
@@ -94,7 +94,9 @@ async function remove(
   const setup = blockOnSetup(ws, refreshWorktree(ws, worktree));
   if (setup.length > 0) throw blockedError(worktree.name, setup);
   return await withLock(ws, worktreeLock(worktree), async (ws) => {
-    const first = await check(ws, worktree, options, reviewed);
+    // After a review nobody is in a hurry. Otherwise the deep look is left to the background.
+    const deep = reviewed !== undefined;
+    const first = await check(ws, worktree, { ...options, deep }, reviewed);
     const discard = mode === "discard";
     const ownBranch = isOwnBranch(first.plan, refreshWorktree(ws, worktree));
     const choices = { ...options, deleteBranch: options.deleteBranch ?? (discard && ownBranch) };
@@ -104,7 +106,7 @@ async function remove(
       const changed = await prepare(ws, first, options) || choices.deleteBranch ||
         choices.deleteRemote;
       const last = changed
-        ? await check(ws, worktree, { ...options, stopProcesses: false })
+        ? await check(ws, worktree, { ...options, deep, stopProcesses: false })
         : first;
       retirement = await removeInspected(ws, last.inspection!, { operation, discard });
     }
@@ -131,14 +133,14 @@ async function remove(
 async function check(
   ws: Workspace,
   known: Worktree,
-  options: RemovalOptions,
+  options: RemovalOptions & { deep: boolean },
   reviewed?: RetirementPlan,
 ): Promise<Examined> {
   const worktree = refreshWorktree(ws, known);
   const { id, name, path, branch } = worktree;
   const live = (await listLocated(ws)).find((located) => located.worktree?.id === id);
   const located = live ?? { kind: "worktree", name, path, branch, worktree };
-  const examined = await examine(ws, located, options, { deep: false });
+  const examined = await examine(ws, located, options);
   const { plan } = examined;
   if (plan.blockers.length > 0) throw blockedError(name, plan.blockers);
   const difference = reviewed && differenceBetween(reviewed, plan);

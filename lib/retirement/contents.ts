@@ -21,7 +21,7 @@ export interface ContentRules {
   discard: boolean;
   setAside: boolean;
   deliveredTree: string | undefined;
-  /** Also look for repositories inside installed packages. */
+  /** Look at every file, which takes as long as the folder is large. */
   deep: boolean;
 }
 

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { loadProject, type Project } from "../config/settings.ts";
 import { untrustedCommands, untrustedError } from "../config/trust.ts";
 import { gitOn, type PrivateHistory, readPrivateHistory } from "../git/private_history.ts";
 import { resolveCommit } from "../git/refs.ts";
+import { readStagedChanges } from "../git/tracked_files.ts";
 import type { Located } from "../store/locate.ts";
 import { privatePath, readMark } from "../store/ownership.ts";
 import type { Worktree } from "../store/worktrees.ts";
@@ -69,6 +71,10 @@ export async function inspectWorktree(
       check(present, () => sleep(0).then(() => findWorkingProcesses(ws.context, worktree.path))),
     ]);
   const head = checkout?.head ?? await lastKnownCommit(ws, worktree, registered);
+  if (!present && exists(join(gitDir, "index"))) {
+    contents.changes = await check(registered, () =>
+      readStagedChanges(gitOn(ws.git, gitDir), head)) ?? [];
+  }
   const owed = worktree.setupRan && !worktree.foreign && project?.settings.teardown !== undefined;
   const blockers = [
     ...blockOnStanding(ws, located, worktree, { anyBranch: rules.discard }),

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Retirement } from "../store/retirements.ts";
-import { listFolder, readJson } from "../system/files.ts";
+import { listFolder, readJsonIfIntact } from "../system/files.ts";
 import { statePath, type Workspace } from "../workspace.ts";
 
 // Where a retirement keeps its things. Nothing here stores the path of the git directory.
@@ -47,5 +47,5 @@ export function cleanupPath(ws: Workspace, id: string): string {
 
 export function listCleanups(ws: Workspace): Cleanup[] {
   return listFolder(statePath(ws, "cleanups")).filter(({ name }) => name.endsWith(".json"))
-    .flatMap(({ name }) => readJson<Cleanup>(statePath(ws, "cleanups", name)) ?? []);
+    .flatMap(({ name }) => readJsonIfIntact<Cleanup>(statePath(ws, "cleanups", name)) ?? []);
 }

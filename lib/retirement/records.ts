@@ -8,7 +8,7 @@ import {
 } from "../store/retirements.ts";
 import { hasContent, putContent } from "../store/saved_contents.ts";
 import { getWorktree, putWorktreeRow } from "../store/worktrees.ts";
-import { listFolder, makePrivateFolder, readJson, writeJson } from "../system/files.ts";
+import { listFolder, makePrivateFolder, readJsonIfIntact, writeJson } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { retirementPath, retirementsFolder } from "./layout.ts";
 import { fileInfo, readLocalFile } from "./local_backup.ts";
@@ -23,14 +23,9 @@ export function writeRecord(ws: Workspace, retirement: Retirement): void {
 
 /** The readable records, oldest first. */
 export function recordsOnDisk(ws: Workspace): Retirement[] {
-  return listFolder(retirementsFolder(ws.repository.commonDir)).flatMap(({ name }) => {
-    try {
-      return readJson<Retirement>(retirementPath(ws, name, "record.json")) ?? [];
-    } catch (error) {
-      if (error instanceof SyntaxError) return [];
-      throw error;
-    }
-  }).sort((a, b) => a.retiredAt - b.retiredAt);
+  return listFolder(retirementsFolder(ws.repository.commonDir)).flatMap(({ name }) =>
+    readJsonIfIntact<Retirement>(retirementPath(ws, name, "record.json")) ?? []
+  ).sort((a, b) => a.retiredAt - b.retiredAt);
 }
 
 /** Enters a record from disk into a database that lacks it. */

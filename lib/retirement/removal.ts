@@ -2,13 +2,14 @@ import { dirname, join } from "node:path";
 
 import { refusal } from "../errors.ts";
 import { wrapInCommit } from "../git/merge.ts";
+import { gitOn } from "../git/private_history.ts";
 import { changeRefs, readRefs, shortRef } from "../git/refs.ts";
 import { commitIndex } from "../git/tracked_files.ts";
 import { requestChore } from "../journal/chores.ts";
 import { beginIntent, carryOut, type Resumer } from "../journal/intents.ts";
 import { withLock } from "../journal/locks.ts";
 import { recordOperation } from "../store/events.ts";
-import { gitIn, isInPlace, privatePath, readMark, updateWorktree } from "../store/ownership.ts";
+import { isInPlace, privatePath, readMark, updateWorktree } from "../store/ownership.ts";
 import {
   deleteRetirement,
   getRetirement,
@@ -99,7 +100,7 @@ async function draftRetirement(
   const [reflog, staged] = await Promise.all([
     earlier.length > 0 ? wrapInCommit(ws.git, head, earlier) : null,
     changes.some(({ code }) => code[0] !== " ")
-      ? commitIndex(gitIn(ws, worktree), head, secrets.map(({ path }) => path))
+      ? commitIndex(gitOn(ws.git, privatePath(ws, worktree)), head, secrets.map(({ path }) => path))
       : null,
   ]);
   const refs = Object.values(history.refs).map((oid, index) => [`ref-${index}`, oid] as const);

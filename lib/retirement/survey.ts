@@ -5,7 +5,15 @@ import { readStatus } from "../git/status.ts";
 import { findHiddenEdits, TrackedFiles } from "../git/tracked_files.ts";
 import { DEPENDENCY_FOLDERS } from "../config/include.ts";
 import type { Change } from "../store/retirements.ts";
-import { isWithin, listFolder, lstat, parentsOf } from "../system/files.ts";
+import {
+  isWithin,
+  listFolder,
+  lstat,
+  obstructingParent,
+  parentsOf,
+  selfAndParents,
+} from "../system/files.ts";
+import { findFiles } from "../system/trees.ts";
 import { GeneratedPaths } from "./generated.ts";
 import { findRepositories } from "./nested_repositories.ts";
 
@@ -34,7 +42,7 @@ export interface SurveyOptions {
   includePatterns?: readonly string[];
   /** Ignored paths that the settings call disposable. */
   disposable?: readonly string[];
-  /** Also look for repositories inside installed packages. */
+  /** Also look for repositories inside installed packages, and for files that git overlooks. */
   deep?: boolean;
 }
 
@@ -88,7 +96,17 @@ export async function surveyCheckout(checkout: Git, options: SurveyOptions = {})
     ...leftOver(root, open, (path) => isOurs(path) || isGenerated(path), holders),
     ...unseen,
   ];
-  const untracked = leftOver(root, listed("??"), (at) => isOurs(at) || ignoredSet.has(at), holders);
+  // Of a folder that took a tracked file's place, git says only that the file is gone.
+  const replaced = changes.map(({ path }) => path).filter((path) =>
+    !obstructingParent(root, path) && lstat(join(root, path))?.isDirectory &&
+    !gitlinks.includes(path) && !tracked.hasAnyUnder(path)
+  );
+  const untracked = leftOver(
+    root,
+    [...new Set([...listed("??"), ...replaced])],
+    (at) => isOurs(at) || ignoredSet.has(at),
+    holders,
+  );
   const repositories = marks
     .filter((mark) => !submodules.some((submodule) => isWithin(mark, submodule)))
     .flatMap((mark) => {
@@ -96,6 +114,23 @@ export async function surveyCheckout(checkout: Git, options: SurveyOptions = {})
       if (basename(mark) !== ".git") return mark === "." || tracked.hasAnyUnder(mark) ? [] : mark;
       return tracked.hasAnyUnder(dirname(mark)) ? mark : dirname(mark);
     });
+  if (options.deep) {
+    const known = [
+      ...files,
+      ...links,
+      ...generated,
+      ...unknown,
+      ...untracked,
+      ...marks,
+      ...gitlinks,
+    ];
+    untracked.push(
+      ...await findOverlooked(git, tracked, [
+        ...known,
+        ...changes.map(({ path }) => path).filter((path) => !tracked.hasAnyUnder(path)),
+      ]),
+    );
+  }
   return {
     changes,
     unmerged,
@@ -106,6 +141,26 @@ export async function surveyCheckout(checkout: Git, options: SurveyOptions = {})
     repositories,
     submodules,
   };
+}
+
+/** A second opinion that owes nothing to `git status`: files on disk that nothing above explains. */
+async function findOverlooked(git: Git, tracked: TrackedFiles, known: string[]): Promise<string[]> {
+  const data = ["(", "-type", "f", "-o", "-type", "l", ")", "-print0"];
+  const onDisk = await findFiles(git.context, git.cwd, [""], data);
+  const explained = new Set([".git", ...known, ...tracked.paths()]);
+  const rest = onDisk.map((path) => path.replace(/^\//, ""))
+    .filter((path) => !selfAndParents(path).some((at) => explained.has(at)));
+  if (rest.length === 0) return rest;
+  // macOS may spell a name in another case or Unicode form than git does.
+  const inode = (path: string) => lstat(join(git.cwd, path))?.ino;
+  const fold = (path: string) => path.normalize().toLowerCase();
+  const spellings = new Map([...explained].map((path) => [fold(path), path]));
+  return rest.filter((path) =>
+    !selfAndParents(path).some((at) => {
+      const twin = spellings.get(fold(at));
+      return twin !== undefined && inode(twin) === inode(at);
+    })
+  );
 }
 
 /** Files that the task itself made and the patterns match, inside generated folders too. */

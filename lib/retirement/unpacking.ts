@@ -18,9 +18,8 @@ import {
   exists,
   isWithin,
   obstructingParent,
-  parentsOf,
-  removeEmptyFolder,
   removeTree,
+  removeWithEmptyParents,
 } from "../system/files.ts";
 import { moveWhole } from "../system/move.ts";
 import { decode, newId } from "../system/text.ts";
@@ -71,7 +70,7 @@ export async function unpack(
     if (staged) await stageCommit(git, staged);
     for (const path of deleted.filter((path) => fileInfo(root, path))) {
       await makeRoom(path);
-      for (const parent of parentsOf(path).reverse()) removeEmptyFolder(join(root, parent));
+      await removeWithEmptyParents(root, path);
     }
     updateIntent(ws, intent, { done: "index" });
   }

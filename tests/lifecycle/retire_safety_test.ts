@@ -120,7 +120,7 @@ sandboxTest("commits that only the worktree knows survive its removal and gc", a
 sandboxTest("a folder deleted by hand retires, and keeps its commits", async (box) => {
   const { app, task } = await cloneWithTask(box);
   const dropped = await task.commit({ a: "1" });
-  await task.git("reset", "-q", "--hard", "HEAD^");
+  await task.sh("git reset -q --hard HEAD^; echo only copy > staged; git add staged");
   const other = await app.newTask("other");
   const tip = await other.commit({ b: "2" });
   task.remove();
@@ -133,6 +133,8 @@ sandboxTest("a folder deleted by hand retires, and keeps its commits", async (bo
   await app.wt("restore", "other");
   assert.equal(await other.git("rev-parse", "HEAD"), tip);
   assert.equal(other.read(".env"), "KEY=primary\n");
+  await app.wt("restore", "task");
+  assert.equal(await task.sh("git status --porcelain; cat staged"), "A  staged\nonly copy");
 });
 
 sandboxTest("generated files are recognised beside a tracked manifest only", async (box) => {
@@ -165,7 +167,7 @@ sandboxTest("generated files are recognised beside a tracked manifest only", asy
 sandboxTest("a program built by Go is generated, and a script beside it is not", async (box) => {
   const { app, task } = await cloneWithTask(box, {
     ".gitignore": "/tool\nbin/\n",
-    "go.mod": "module tool\n",
+    "go.mod": "module example.invalid/tool\n",
     "main.go": "package main\n\nfunc main() {}\n",
   }, {});
   await task.sh(
@@ -297,3 +299,14 @@ sandboxTest("submodules retire only when nothing in them would be lost", async (
   inner.write({ "stray": "work" });
   assert.deepEqual(pathsOf(await blockersOf(app, task), "unknown_ignored"), ["vendor/lib/stray"]);
 });
+
+sandboxTest("a file that git status overlooks is still not lost", async (box) => {
+  const { app, task } = await cloneWithTask(box);
+  await task.sh("git config core.ignoreCase true; echo work > readme.MD");
+  assert.equal(await task.git("status", "--porcelain"), "");
+  const { plans } = await app.wtJson("retire", "task", "--dry-run", { code: 3 });
+  assert.deepEqual(pathsOf(plans[0].blockers, "untracked"), ["readme.MD"]);
+  await app.wt("retire", "task", "--yes");
+  await app.settle();
+  assert.equal(box.read(`app.worktrees/${box.list("app.worktrees")[0]}/readme.MD`), "work\n");
+}, { ignore: Deno.build.os !== "linux" });

@@ -1,8 +1,8 @@
-import { basename, dirname, join } from "node:path";
+import { basename } from "node:path";
 import { currentProject } from "../../config/settings.ts";
 import { refusal } from "../../errors.ts";
 import { firstLoggedCommit, mergeBase } from "../../git/branch_history.ts";
-import { linkedGitDir } from "../../git/checkouts.ts";
+import { linkedGitDir, listPrivateGitDirs, registeredPath } from "../../git/checkouts.ts";
 import { defaultBranch } from "../../git/refs.ts";
 import { withLock } from "../../journal/locks.ts";
 import { addConversation, conversationsIn, updateConversation } from "../../store/conversations.ts";
@@ -10,6 +10,7 @@ import { recordOperation } from "../../store/events.ts";
 import { type Located, requirePresent } from "../../store/locate.ts";
 import { readMark, saveWorktree, updateWorktree } from "../../store/ownership.ts";
 import { type Worktree, worktreeNames } from "../../store/worktrees.ts";
+import { exists } from "../../system/files.ts";
 import { newId } from "../../system/text.ts";
 import type { Workspace } from "../../workspace.ts";
 import { resolveBase } from "../../worktrees/base.ts";
@@ -17,20 +18,34 @@ import { firstFree } from "../../worktrees/slug.ts";
 
 /** What `adoptCheckout` would do: take a checkout over, accept its switch of branch, or nothing. */
 export function planAdoption(ws: Workspace, located: Located): "adopt" | "rebind" | "nothing" {
-  const { kind, name, path, branch, checkout, worktree } = requirePresent(located);
+  const { kind, name, path, branch, checkout, worktree } = isAbandoned(located)
+    ? located
+    : requirePresent(located);
   if (kind === "primary") {
     throw refusal("primary", `${name} is the primary checkout, which wt never removes`, {
       hint: "`wt list` shows the external checkouts.",
     });
   }
   if (worktree) return worktree.branch === branch ? "nothing" : "rebind";
-  if (dirname(linkedGitDir(path) ?? "") !== join(ws.repository.commonDir, "worktrees")) {
+  if (!gitDirOf(ws, located)) {
     throw refusal("wrong_identity", `${path} does not point back to this repository`, {
       hint: "If it belongs here, run `git worktree repair` in the primary.",
     });
   }
   if (checkout!.head) return "adopt";
   throw refusal("no_commits", `${name} has no commit yet`, { hint: "Make one, then adopt it." });
+}
+
+/** An external checkout whose folder is gone. Its git directory may still hold work. */
+function isAbandoned({ kind, path }: Located): boolean {
+  return kind === "external" && !exists(path);
+}
+
+function gitDirOf(ws: Workspace, located: Located): string | undefined {
+  return listPrivateGitDirs(ws.repository.commonDir).find((gitDir) =>
+    registeredPath(gitDir) === located.path &&
+    (isAbandoned(located) || linkedGitDir(located.path) === gitDir)
+  );
 }
 
 /** Makes an external checkout one of wt's worktrees. Its files and its branch stay as they are. */
@@ -50,7 +65,7 @@ export async function adoptCheckout(ws: Workspace, located: Located): Promise<Wo
   const fork = await mergeBase(ws.git, head!, base.oid) ?? base.oid;
   // A branch that is merged already has its own tip as the merge base.
   const start = fork === head && branch && await firstLoggedCommit(ws.git, branch) || fork;
-  const gitDir = linkedGitDir(path)!;
+  const gitDir = gitDirOf(ws, located)!;
   return await withLock(
     ws,
     "repository",

@@ -14,7 +14,7 @@ export async function retirementCandidates(
   ws: Workspace,
 ): Promise<{ located: Located; plan: RetirementPlan }[]> {
   return await mapConcurrently(await ownWorktrees(ws), async (located) => {
-    const { plan } = await examine(ws, located, { mode: "retire" }, { deep: false });
+    const { plan } = await examine(ws, located, { mode: "retire", deep: false });
     return { located, plan };
   });
 }

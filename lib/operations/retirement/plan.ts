@@ -59,8 +59,7 @@ export interface Examined {
 export async function examine(
   ws: Workspace,
   located: Located,
-  { mode, setAside = false, stopProcesses = false }: RemovalOptions,
-  { deep }: { deep: boolean },
+  { mode, setAside = false, stopProcesses = false, deep }: RemovalOptions & { deep: boolean },
 ): Promise<Examined> {
   const { name, path, branch, checkout, worktree } = located;
   const [last] = worktree ? retirementsOf(ws, worktree) : [];
