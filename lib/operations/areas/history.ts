@@ -1,6 +1,59 @@
+import { warn } from "../../context.ts";
+import { toWtError } from "../../errors.ts";
+import { hookMethod, hookStamp, readHookState } from "../../history/hook_state.ts";
+import type { Workspace } from "../../workspace.ts";
 import type { Area } from "../area.ts";
+import { catchUpWithGit, updateHistory, updateHistoryIfCheap } from "../history/catch_up.ts";
 
 /** What this area adds to each entry of `wt list --json`. */
-export type HistoryFacts = object;
+export interface HistoryFacts {
+  /** The ref that the branch tracks, such as `origin/fix`. */
+  upstream: string | null;
+  /** A remote has the branch, as of the last fetch or push. */
+  published: boolean;
+  /** The ref that the branch tracks no longer exists. */
+  gone: boolean;
+  /** The worktree is not on its own branch. */
+  switched: boolean;
+}
 
-export const historyArea: Area = {};
+const hooks = () => import("../history/hooks.ts");
+
+export const historyArea: Area = {
+  chores: { history: () => Promise.resolve(updateHistory) },
+
+  catchUp: (ws) => orWarn(ws, "The history is not up to date", () => catchUpWithGit(ws)),
+
+  afterCreate: (ws, { settings }, worktree) =>
+    orWarn(ws, "The git hooks were not installed", async () => {
+      const state = readHookState(ws);
+      if (!(state?.wanted ?? settings.hooks.install)) return;
+      if (state?.stamp !== hookStamp(ws)) return await (await hooks()).installHooksUnasked(ws);
+      const ownFolders = hookMethod(ws) === "files" && ws.repository.config.has("core.hookspath");
+      if (worktree && ownFolders) await (await hooks()).installHooksIn(ws, worktree);
+    }),
+
+  async annotate(ws, rows) {
+    const { annotateBranches } = await import("../history/annotate.ts");
+    await Promise.all([
+      orWarn(ws, "Upstreams are not shown", () => annotateBranches(ws, rows)),
+      orWarn(ws, "The history is not up to date", () => updateHistoryIfCheap(ws)),
+    ]);
+  },
+
+  forget: async (ws, worktree) =>
+    (await import("../../store/events.ts")).deleteEventsOf(ws, worktree),
+
+  findProblems: async (ws) => (await import("../history/problems.ts")).findHistoryProblems(ws),
+};
+
+/** The history serves other commands, so a fault in it must not stop them. */
+async function orWarn(ws: Workspace, effect: string, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    ws.context.signal.throwIfAborted();
+    const { message, evidence } = toWtError(error);
+    warn(ws.context, [effect, message, ...evidence].join(": "));
+  }
+}
