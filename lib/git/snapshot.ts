@@ -18,6 +18,8 @@ export interface Snapshot {
   tree: string;
   /** Untracked repositories inside the checkout, which a tree cannot hold. */
   nestedRepositories: string[];
+  /** Paths with unresolved conflicts. The tree has their files as they are. */
+  unmerged: string[];
 }
 
 /** One record of git's output. The bytes are kept, because a name need not be valid UTF-8. */
@@ -53,6 +55,7 @@ export async function snapshotCheckout(git: Git, options: SnapshotOptions = {}):
   return {
     tree: await index.git.text(["write-tree"]),
     nestedRepositories: nested.map(({ path }) => path.slice(0, -1)),
+    unmerged: changed.filter(({ code }) => /U|AA|DD/.test(code)).map(({ path }) => path),
   };
 }
 

@@ -1,0 +1,100 @@
+import { isAbsolute, join } from "node:path";
+import { failure } from "../errors.ts";
+import { unlessMissing } from "../system/files.ts";
+import { nonEmptyLines } from "../system/text.ts";
+import { type GitConfig, isEnabled, readGitConfig } from "./config.ts";
+import type { Git } from "./git.ts";
+
+export interface NewCommit {
+  tree: string;
+  parent: string;
+  message: string;
+}
+
+/** How a checkout commits. */
+export interface CommitSettings {
+  config: GitConfig;
+  signs: boolean;
+  hooksFolder: string;
+  hasHooks: boolean;
+}
+
+const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
+
+export async function readCommitSettings(git: Git): Promise<CommitSettings> {
+  const [config, hooksFolder, events] = await Promise.all([
+    readGitConfig(git),
+    git.text(["rev-parse", "--path-format=absolute", "--git-path", "hooks"]),
+    git.lines(["config", "--get-regexp", "^hook\\..*\\.event$"], { allow: [1] }),
+  ]);
+  const hasHooks = COMMIT_HOOKS.some((hook) =>
+    events.some((line) => line.endsWith(` ${hook}`)) ||
+    (unlessMissing(() => Deno.statSync(join(hooksFolder, hook)).mode) ?? 0) & 0o111
+  );
+  return { config, signs: isEnabled(config, "commit.gpgsign"), hooksFolder, hasHooks };
+}
+
+/** Makes a commit with the user's identity and signature. No hook runs, and no ref moves. */
+export async function createCommit(
+  git: Git,
+  { signs }: CommitSettings,
+  { tree, parent, message }: NewCommit,
+): Promise<string> {
+  const input = (await git.run(["stripspace"], { input: message })).bytes;
+  const args = ["commit-tree", signs ? "-S" : "--no-gpg-sign", "-p", parent, tree];
+  const { code, stdout, stderr } = await git.run(args, { input, allow: "any" });
+  if (code === 0) return stdout.trim();
+  throw failure("commit_failed", "git could not make the commit", {
+    evidence: nonEmptyLines(stderr),
+    hint: "Check user.name, user.email and your signing key, then run the command again.",
+  });
+}
+
+/**
+ * Runs `git commit` in a detached checkout whose index holds the tree, with the hooks, identity
+ * and key of the checkout that `settings` came from.
+ */
+export async function commitWithHooks(
+  git: Git,
+  settings: CommitSettings,
+  { parent, message }: NewCommit,
+): Promise<{ ok: boolean; output: string }> {
+  await git.withoutHooks().run(["update-ref", "--no-deref", "HEAD", parent]);
+  // Hooks pass `-c` settings on to every git that they start, so only what differs is given.
+  const own = await readGitConfig(git);
+  const config = Object.fromEntries(
+    [...settings.config].filter(([key, value]) =>
+      /^(user\.|author\.|committer\.|gpg\.|commit\.gpgsign)/.test(key) && own.get(key) !== value
+    ),
+  );
+  const hooksPath = settings.config.get("core.hookspath");
+  if (hooksPath !== own.get("core.hookspath") || hooksPath && !isAbsolute(hooksPath)) {
+    config["core.hooksPath"] = settings.hooksFolder;
+  }
+  const { code, stdout, stderr } = await git.with({ config }).run(
+    ["commit", "--quiet", "--cleanup=whitespace", "--file=-"],
+    { input: message, allow: "any" },
+  );
+  return { ok: code === 0, output: stdout + stderr };
+}
+
+/** Makes the index hold a tree. Files stay as they are. */
+export async function stageTree(git: Git, tree: string): Promise<void> {
+  await git.run(["reset", "--quiet", tree, "--", "."]);
+}
+
+/** Applies a commit's change to a clean checkout, and leaves conflicts marked in their files. */
+export async function applyWithMarkers(git: Git, commit: string): Promise<string[]> {
+  const args = ["cherry-pick", "--no-commit", commit];
+  await git.withoutHooks().with({ config: { "rerere.enabled": "false" } }).run(args, {
+    allow: [1],
+  });
+  return await git.fields(["diff-files", "-z", "--name-only", "--diff-filter=U"]);
+}
+
+/** Moves checked-out submodules to the commits that the index names. */
+export async function followGitlinks(git: Git, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const specs = paths.map((path) => `:(literal)${path}`);
+  await git.run(["submodule", "--quiet", "update", "--checkout", "--recursive", "--", ...specs]);
+}

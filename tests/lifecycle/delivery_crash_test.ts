@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { fingerprint, lines, noticesOf, refused, withTask } from "../support/delivery.ts";
+import { signalAtGitCall } from "../support/git_wrapper.ts";
+import { sandboxTest } from "../support/sandbox.ts";
+
+const LONG = Deno.env.has("WT_TEST_LONG");
+
+/** Runs `script` in place of wt's first git call whose arguments match a shell pattern. */
+async function atGitCall(box, pattern, script) {
+  const git = await box.sh("command -v git");
+  box.program(
+    "git",
+    `real() { '${git}' "$@"; }
+    case "$*" in ${pattern}) rm ${box.path}/bin/git; ${script}; exit;; esac; exec '${git}' "$@"`,
+  );
+}
+
+const MOVE = '"update-ref --create-reflog -m commit"*';
+const KILL = "kill -9 $PPID";
+
+async function withLocalWork(box) {
+  const { app, task } = await withTask(box);
+  await app.write({ "a.txt": lines({ 10: "staged" }) }).git("add", "a.txt");
+  return { app, task };
+}
+
+async function stateOf(app) {
+  const { state } = await app.wtJson("status", "work");
+  const { files, git, locked } = await fingerprint(app);
+  // The commit's id differs from run to run.
+  const head = await app.git("log", "--format=%T");
+  return {
+    state,
+    files,
+    index: git.slice(41),
+    head,
+    locked,
+    journal: app.list(".git/wt-state/journal"),
+  };
+}
+
+const FLOWS = {
+  preview: { command: ["preview", "work"] },
+  undo: { first: ["preview", "work"], command: ["preview", "--undo"] },
+  finish: { command: ["finish", "work", "--yes", "--retain", "manual"] },
+};
+for (const [name, { first, command }] of Object.entries(FLOWS)) {
+  sandboxTest(`a killed ${name} is wholly done or wholly not`, async (box) => {
+    const { app } = await withLocalWork(box);
+    if (first) await app.wt(...first);
+    const before = await stateOf(app);
+    await app.settle();
+    await box.sh("mkdir saved; cp -Rp app app.worktrees home saved");
+    const reset = () => box.sh("rm -rf app app.worktrees home; cp -Rp saved/* .");
+    const signal = await signalAtGitCall(box);
+    const counting = signal("after", 0);
+    await app.wt(...command, { env: counting });
+    const [after, calls] = [await stateOf(app), box.list(counting.CALLS).length];
+    assert.notDeepEqual(after, before);
+
+    // The writes come last.
+    for (let call = calls; call > (LONG ? 0 : calls - 5); call--) {
+      await reset();
+      await app.wt(...command, { env: signal("after", call), code: "any" });
+      const now = await stateOf(app);
+      assert.deepEqual(now, now.state === before.state ? before : after, `call ${call}`);
+    }
+  });
+}
+
+sandboxTest("a finish killed once the branch has moved is completed, despite gc", async (box) => {
+  const { app } = await withLocalWork(box);
+  await atGitCall(box, MOVE, `real "$@"; ${KILL}`);
+  await app.wt("finish", "work", "--yes", { code: 137 });
+  await app.git("gc", "-q", "--prune=now");
+  assert.ok((await noticesOf(app)).includes("cleanup_pending"));
+  assert.equal(await app.git("show", ":a.txt"), lines({ 2: "task", 10: "staged" }).trimEnd());
+  assert.equal(await app.git("status", "--porcelain"), "M  a.txt");
+  assert.equal(app.has(".git/index.lock"), false);
+});
+
+sandboxTest("a branch that moves at the last moment wins, and the files go back", async (box) => {
+  const { app } = await withLocalWork(box);
+  const { files } = await fingerprint(app);
+  const rival = await app.git("commit-tree", "-p", "HEAD", "-m", "rival", "HEAD^{tree}");
+  await atGitCall(box, MOVE, `real update-ref refs/heads/main ${rival} </dev/null; real "$@"`);
+  assert.match((await app.wt("--json", "finish", "work", "-y", { code: 3 })).stdout, /stale_local/);
+  assert.equal(await app.git("rev-parse", "HEAD"), rival);
+  assert.deepEqual((await fingerprint(app)).files, files);
+});
+
+sandboxTest("a file that is saved while a preview is prepared is not overwritten", async (box) => {
+  const { app } = await withLocalWork(box);
+  await atGitCall(box, "*checkout-index*", 'echo saved > a.txt; real "$@"');
+  assert.match((await app.wt("--json", "preview", "work", { code: 3 })).stdout, /stale_local/);
+  assert.deepEqual([app.read("a.txt"), app.has("new")], ["saved\n", false]);
+});
+
+sandboxTest("a write that cannot be rolled back keeps its journal until recovered", async (box) => {
+  const { app } = await withLocalWork(box);
+  await atGitCall(box, MOVE, KILL);
+  await app.wt("finish", "work", "--yes", { code: 137 });
+  app.write({ "a.txt": "edited after the crash\n" });
+  assert.ok((await noticesOf(app)).includes("recovery_required"));
+  await refused(app, "recovery_required", "preview", "work");
+  await refused(app, "recovery_required", "discard", "work", "--yes");
+  const { situation, actions, evidence } = await app.wtJson("recover", "work");
+  assert.deepEqual([situation, actions], ["interrupted", ["hand-off"]]);
+  assert.equal(box.read(evidence.files[0].before), lines({ 10: "staged" }));
+  await app.wt("recover", "work", "--hand-off", "--yes");
+  assert.equal(app.read("a.txt"), "edited after the crash\n");
+  assert.deepEqual(app.list(".git/wt-state/journal"), []);
+});
+
+sandboxTest("the checkout of a finish that was killed in its hooks is removed", async (box) => {
+  const { app } = await withTask(box);
+  app.write({ ".git/hooks/pre-commit": "#!/bin/sh\n" }, { mode: 0o755 });
+  await atGitCall(box, '*"commit --quiet"*', KILL);
+  await app.wt("finish", "work", "--yes", { code: 137 });
+  assert.equal(box.list("app.worktrees").length, 2);
+  await app.wt("list");
+  assert.deepEqual(box.list("app.worktrees"), ["work"]);
+});

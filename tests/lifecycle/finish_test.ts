@@ -1,0 +1,242 @@
+import assert from "node:assert/strict";
+import {
+  committed,
+  fingerprint,
+  lines,
+  noticesOf,
+  refused,
+  withTask,
+} from "../support/delivery.ts";
+import { installed, sandboxTest } from "../support/sandbox.ts";
+import { openTerminal } from "../support/terminal.ts";
+
+const DELTA = ["M a.txt", "A new/b.txt"];
+
+for (const preview of [false, true]) {
+  const how = preview ? "from a preview" : "directly";
+  sandboxTest(`finish ${how} commits the delta alone, and retires the task`, async (box) => {
+    const { app, task } = await withTask(box);
+    await app.write({ "a.txt": lines({ 10: "staged" }), s: "s\n" }).git("add", "-A");
+    app.write({ "a.txt": lines({ 10: "staged", 18: "unstaged" }), u: "u\n" });
+    if (preview) await app.wt("preview", "work");
+    const result = await app.wtJson("finish", "work", "--yes", "-m", "#1 Add $(b)\n\nWhy.");
+
+    assert.equal(
+      await app.git("log", "-1", "--format=%H %an %B"),
+      `${result.commit} Test #1 Add $(b)\n\nWhy.`,
+    );
+    assert.deepEqual(await committed(app), DELTA);
+    assert.equal(await app.git("show", "HEAD:a.txt"), lines({ 2: "task" }).trimEnd());
+    assert.equal(await app.git("show", ":a.txt"), lines({ 2: "task", 10: "staged" }).trimEnd());
+    assert.equal(app.read("a.txt"), lines({ 2: "task", 10: "staged", 18: "unstaged" }));
+    assert.equal(await app.git("diff-files", "--name-only"), "a.txt");
+    assert.equal(await app.git("status", "--porcelain"), "MM a.txt\nA  s\n?? u");
+    assert.deepEqual([task.has(), await app.git("branch", "--list", "work")], [false, ""]);
+    const status = await app.wtJson("status", "work");
+    assert.deepEqual([status.state, status.delivered.commit], ["delivered", result.commit]);
+    assert.equal((await app.newTask("later")).read("new/b.txt"), "new\n");
+  });
+}
+
+/** Puts a commit on origin/main that the primary's main lacks. */
+const upstream = "git switch -qc up origin/main; echo up > up; git add up; git commit -qm up; " +
+  "git push -q origin up:main; git switch -q main; git branch -qD up";
+const local = "echo local > local; git add local; git commit -qm local";
+const HISTORIES = {
+  "the primary moved on": [local, ":"],
+  "the primary rewrote the base": ["git rm -q README.md; git commit -q --amend -m new", ":"],
+  "the task merged the primary": [local, "git merge -q --no-edit main"],
+  "the task was rebased onto a newer origin": [upstream, "git rebase -q origin/main"],
+  "the task merged two lines that have not met": [
+    `${upstream}; ${local}`,
+    "git merge -q --no-edit main; git merge -q --no-edit origin/main",
+  ],
+};
+for (const [name, [inPrimary, inTask]] of Object.entries(HISTORIES)) {
+  sandboxTest(`finish holds only the task's work when ${name}`, async (box) => {
+    const { app, task } = await withTask(box);
+    await task.commit();
+    await app.sh(inPrimary);
+    await task.sh(inTask);
+    await app.wt("finish", "work", "--yes");
+    assert.deepEqual(await committed(app), DELTA);
+    assert.equal(await app.git("status", "--porcelain"), "");
+  });
+}
+
+sandboxTest("finish follows a rename, and refuses a conflicting commit", async (box) => {
+  const { app } = await withTask(box);
+  await app.commit({ "a.txt": lines({ 2: "main" }) });
+  assert.deepEqual((await refused(app, "conflict", "finish", "work", "--yes")).paths, ["a.txt"]);
+  await app.sh("git reset -q --hard HEAD^; git mv a.txt z.txt; git commit -qm rename");
+  await app.wt("finish", "work", "--yes");
+  assert.equal(app.read("z.txt"), lines({ 2: "task" }));
+});
+
+sandboxTest("a review holds when the primary merges some of the task's commits", async (box) => {
+  const { app, task } = await withTask(box);
+  await task.commit();
+  await task.write({ rest: "rest\n" }).wt("ready");
+  await app.git("merge", "-q", "work");
+  await app.wt("finish", "work", "--yes");
+  assert.deepEqual(await committed(app), ["A rest"]);
+});
+
+sandboxTest("finish asks about another branch and a published task, and rechecks", async (box) => {
+  const { app, task } = await withTask(box);
+  await task.git("push", "-q", "origin", "work");
+  await app.git("switch", "-qc", "side");
+  const plan = await app.wtJson("finish", "work", "--dry-run");
+  assert.deepEqual(plan.concerns.map(({ code }) => code), ["other_branch", "published"]);
+  const terminal = await openTerminal(app);
+  const ask = async () => {
+    await terminal.run("wt finish work");
+    await terminal.waitFor(/started from origin\/main[^]*published as[^]*Deliver to side anyway/);
+  };
+  const before = await fingerprint(app);
+  await ask();
+  await terminal.press("Enter");
+  await terminal.waitFor(/exit 3/);
+  assert.deepEqual(await fingerprint(app), before);
+
+  await ask();
+  await app.commit({ meanwhile: "" });
+  await terminal.press("y");
+  await terminal.waitFor(/HEAD changed[^]*exit 3/);
+  await ask();
+  task.write({ unseen: "" });
+  await terminal.press("y");
+  await terminal.waitFor(/work has changed[^]*exit 3/);
+  task.remove("unseen");
+  await ask();
+  await terminal.press("y");
+  await terminal.waitFor(/Delivered work to side[^]*exit 0/);
+  assert.deepEqual(await committed(app), DELTA);
+}, { ignore: !installed("tmux") });
+
+sandboxTest("the commit is signed, with hooks or without, or not made", async (box) => {
+  const { app } = await withTask(box);
+  box.program("signer", 'cat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED \\n" >&2; echo SIGNED');
+  await app.sh("git config commit.gpgsign true; git config gpg.program false");
+  const before = await fingerprint(app);
+  assert.match((await app.wt("finish", "work", "--yes", { code: 1 })).stderr, /signing key/);
+  assert.deepEqual(await fingerprint(app), before);
+  await app.sh(`git config extensions.worktreeConfig true; git config gpg.program signer`);
+  await app.wt("finish", "work", "--yes");
+  assert.match(await app.git("cat-file", "commit", "HEAD"), /gpgsig SIGNED/);
+
+  app.write({ ".git/hooks/pre-commit": "#!/bin/sh\n" }, { mode: 0o755 });
+  (await app.newTask("second")).write({ c: "c\n" });
+  await app.git("config", "--worktree", "user.name", "Primary");
+  await app.wt("finish", "second", "--yes");
+  assert.match(await app.git("cat-file", "commit", "HEAD"), /author Primary[^]*gpgsig SIGNED/);
+});
+
+sandboxTest("hooks see the commit's files and the task's dependencies, elsewhere", async (box) => {
+  const { app, task } = await withTask(box, { ".gitignore": "node_modules/\n.hooks/\n" });
+  task.write({ "node_modules/tool": "installed\n" });
+  await app.commit({ moved: "on\n" });
+  await app.git("config", "core.hooksPath", ".hooks");
+  app.write({ "a.txt": lines({ 18: "mine" }) }).write({
+    ".hooks/pre-commit": `#!/bin/sh
+      { pwd; cat moved node_modules/tool; git status --porcelain; } > ${box.path}/seen
+      [ -e ${box.path}/allow ] || { echo lint failed; exit 1; }`,
+    ".hooks/commit-msg": '#!/bin/sh\nprintf "\\nTrailer: yes\\n" >> "$1"',
+  }, { mode: 0o755 });
+  const before = await fingerprint(app);
+  assert.match((await app.wt("finish", "work", "--yes", { code: 1 })).stderr, /lint failed/);
+  assert.deepEqual(await fingerprint(app), before);
+
+  box.write({ allow: "" });
+  await app.wt("finish", "work", "--yes", "--retain", "manual");
+  const [folder, ...seen] = box.read("seen").trimEnd().split("\n");
+  assert.deepEqual(seen, ["on", "installed", "M  a.txt", "A  new/b.txt"]);
+  assert.deepEqual([box.has(folder), task.read("node_modules/tool")], [false, "installed\n"]);
+  assert.equal(await app.git("log", "-1", "--format=%B"), "work\n\nTrailer: yes");
+  assert.deepEqual(await committed(app), DELTA);
+});
+
+sandboxTest("a hook's edit makes a new revision, even if it edits at every run", async (box) => {
+  const { app, task } = await withTask(box);
+  const hook = "#!/bin/sh\necho stamp >> new/b.txt; git add new/b.txt";
+  app.write({ ".git/hooks/pre-commit": hook }, { mode: 0o755 });
+  const { review } = await task.wtJson("preview");
+  const head = await app.git("rev-parse", "HEAD");
+  const { error } = JSON.parse((await app.wt("finish", "--yes", "--json", { code: 1 })).stdout);
+  assert.deepEqual([error.code, error.review], ["stale_isolated", { id: review.id, revision: 2 }]);
+  assert.equal(await app.git("rev-parse", "HEAD"), head);
+  assert.deepEqual([task.read("new/b.txt"), app.read("new/b.txt")], [
+    "new\nstamp\n",
+    "new\nstamp\n",
+  ]);
+  await refused(app, "stale_isolated", "finish", "--yes", "--review", review.id, "--revision", "1");
+  await app.wt("finish", "--yes", "--review", review.id, "--revision", "2");
+  assert.equal(await app.git("show", "HEAD:new/b.txt"), "new\nstamp");
+  assert.deepEqual([await app.git("status", "--porcelain"), task.has()], ["", false]);
+});
+
+sandboxTest("a failed clean-up keeps the delivery, and can be retried", async (box) => {
+  const { app, task } = await withTask(box);
+  task.write({ "precious.log": "unknown\n" });
+  const { commit, cleanup } = await app.wtJson("finish", "work", "--yes");
+  assert.deepEqual([await app.git("rev-parse", "HEAD"), cleanup.code], [commit, "cleanup_pending"]);
+  assert.ok((await noticesOf(app)).includes("cleanup_pending"));
+  await refused(app, "cleanup_pending", "finish", "work", "--yes");
+  task.remove("precious.log");
+  await app.wt("finish", "work", "--yes");
+  assert.deepEqual([await app.git("rev-parse", "HEAD"), task.has()], [commit, false]);
+});
+
+sandboxTest("retention can be changed, and its end runs the safety checks", async (box) => {
+  const { app, task } = await withTask(box);
+  const expire = async () => {
+    await app.wt("finish", "work", "--retain", "0");
+    await app.wt("list");
+    await app.settle();
+  };
+  const { cleanup } = await app.wtJson("finish", "work", "--yes", "--retain", "3d");
+  assert.equal(Math.round((Date.parse(cleanup.until) - Date.now()) / 3_600_000), 72);
+  await app.wt("finish", "work", "--retain", "manual");
+  assert.deepEqual((await app.wtJson("status", "work")).retention, { until: null });
+  assert.ok((await noticesOf(app)).includes("retained"));
+  task.write({ late: "late\n" });
+  await expire();
+  assert.ok(task.has("late") && (await noticesOf(app)).includes("cleanup_pending"));
+  task.remove("late");
+  await expire();
+  assert.equal(task.has(), false);
+});
+
+sandboxTest("next moves a kept task to the latest HEAD, and loses nothing", async (box) => {
+  const { app, task } = await withTask(box);
+  const old = await task.commit();
+  await app.wt("finish", "work", "--yes", "--retain", "0.1h");
+  const head = await app.commit({ "a.txt": lines({ 2: "main" }) });
+  task.write({ "a.txt": lines({ 2: "clash" }), "keep.log": "ignored", late: "late\n" });
+  await refused(task, "conflict", "next");
+  task.write({ "a.txt": lines({ 2: "task", 18: "late" }) });
+
+  assert.equal((await task.wt("next")).stdout, `${task.path}\n`);
+  assert.equal(await task.git("rev-parse", "HEAD", "--abbrev-ref", "HEAD"), `${head}\nwork`);
+  assert.equal(await task.git("status", "--porcelain"), " M a.txt\n?? late");
+  assert.equal(
+    task.read("a.txt") + task.read("keep.log"),
+    lines({ 2: "main", 18: "late" }) + "ignored",
+  );
+  assert.notEqual(await app.git("for-each-ref", "--contains", old, "refs/wt"), "");
+  assert.deepEqual(await noticesOf(app), []);
+  await app.wt("finish", "work", "--yes");
+  assert.deepEqual(await committed(app), ["M a.txt", "A late"]);
+});
+
+sandboxTest("next brings a retired task back, beside its published branch", async (box) => {
+  const app = await box.clone({ ".gitignore": ".env\n", ".worktreeinclude": ".env\n" });
+  const task = await app.write({ ".env": "A=1\n" }).newTask("work");
+  await task.write({ ".env": "A=2\n", b: "b\n" }).git("push", "-q", "origin", "work");
+  await app.wt("finish", "work", "--yes");
+  const head = await app.commit({ c: "c\n" });
+  const next = await app.wtJson("next", "work");
+  assert.deepEqual([next.path, next.state, next.iteration], [task.path, "working", 2]);
+  assert.deepEqual([next.branch, await task.git("rev-parse", "HEAD")], ["work-2", head]);
+  assert.deepEqual([task.read(".env"), await task.git("status", "--porcelain")], ["A=2\n", ""]);
+});
