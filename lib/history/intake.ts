@@ -59,8 +59,11 @@ export function takeInPlainReports(ws: Workspace, heads: readonly Head[]): boole
   return true;
 }
 
-/** Takes in the spool, and records whatever else differs between git and the known state. */
-export async function reconcile(ws: Workspace): Promise<void> {
+/**
+ * Takes in the spool, and records whatever else differs between git and the known state. Returns
+ * the heads that it saw.
+ */
+export async function reconcile(ws: Workspace): Promise<Head[]> {
   const cursor = getCursor(ws);
   for (let attempt = 1;; attempt++) {
     const sizes = spoolSizes(ws);
@@ -70,7 +73,10 @@ export async function reconcile(ws: Workspace): Promise<void> {
       snapshotRefs(ws.git, ["refs/heads", "refs/remotes"]),
       visibleHeads(ws),
     ]);
-    if (!cursor) return beginHistory(ws, refs, heads, sizes);
+    if (!cursor) {
+      beginHistory(ws, refs, heads, sizes);
+      return heads;
+    }
 
     const { reports, offsets } = readSpool(ws, cursor.offsets, sizes);
     const known = knownBranches(ws);
@@ -99,7 +105,7 @@ export async function reconcile(ws: Workspace): Promise<void> {
       if (JSON.stringify(next) !== JSON.stringify(cursor)) putCursor(ws, next);
     });
     if (needsRotation(ws, sizes)) rotateSpool(ws, sizes);
-    return;
+    return heads;
   }
 }
 

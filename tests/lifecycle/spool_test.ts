@@ -128,7 +128,9 @@ sandboxTest("plain work costs the next command no git call, however many branche
   await app.wt("trust");
   await app.settle();
   const database = new DatabaseSync(box.database);
-  const kinds = database.prepare("SELECT kind FROM events").all().map(({ kind }) => kind);
+  const kinds = database.prepare("SELECT kind FROM events ORDER BY id").all().map(({ kind }) =>
+    kind
+  );
   database.close();
   assert.deepEqual(kinds, [
     "branch-moved",

@@ -2,7 +2,7 @@ import type { Head } from "../../git/heads.ts";
 import { looksChanged, visibleHeads } from "../../history/glance.ts";
 import { requestChore } from "../../journal/chores.ts";
 import { withLock, withLockIfFree } from "../../journal/locks.ts";
-import { branchesOf, getCursor } from "../../store/known_state.ts";
+import { branchesOf, getCursor, knownBranch } from "../../store/known_state.ts";
 import { liveWorktrees } from "../../store/worktrees.ts";
 import type { Workspace } from "../../workspace.ts";
 
@@ -15,22 +15,22 @@ const FEW_BRANCHES = 500;
 /** Starts no git process unless something other than plain commits and checkouts has happened. */
 export async function catchUpWithGit(ws: Workspace): Promise<void> {
   const heads = await visibleHeads(ws);
-  if (looksChanged(ws, heads)) {
-    await withLockIfFree(ws, HISTORY_LOCK, async (ws) => {
-      const { reconcile, takeInPlainReports } = await import("../../history/intake.ts");
-      if (takeInPlainReports(ws, heads)) return;
-      if (hasFewBranches(ws)) await reconcile(ws);
-      else requestChore(ws, "history", "reconcile");
-    });
-  }
   await followStrays(ws, heads);
+  if (!looksChanged(ws, heads)) return;
+  await withLockIfFree(ws, HISTORY_LOCK, async (ws) => {
+    const { takeInPlainReports } = await import("../../history/intake.ts");
+    if (takeInPlainReports(ws, heads)) return;
+    if (hasFewBranches(ws)) await updateHistory(ws);
+    else requestChore(ws, "history", "reconcile");
+  });
 }
 
 /** Compares all of git with the known state, which finds what no hook reported. */
 export async function updateHistory(ws: Workspace): Promise<void> {
   const { reconcile } = await import("../../history/intake.ts");
-  await withLock(ws, HISTORY_LOCK, reconcile);
-  await followStrays(ws, await visibleHeads(ws));
+  const heads = await withLock(ws, HISTORY_LOCK, reconcile);
+  // Only now is it known what became of a branch that its worktree had left.
+  await followStrays(ws, heads, { onlyLeft: true });
 }
 
 /** Like `updateHistory`, but only where that is quick and needs no waiting. */
@@ -42,18 +42,20 @@ function hasFewBranches(ws: Workspace): boolean {
   return (getCursor(ws)?.branchCount ?? 0) <= FEW_BRANCHES;
 }
 
-async function followStrays(ws: Workspace, heads: readonly Head[]): Promise<void> {
+async function followStrays(
+  ws: Workspace,
+  heads: readonly Head[],
+  { onlyLeft = false } = {},
+): Promise<void> {
   const strays = liveWorktrees(ws).flatMap((worktree) => {
     const head = heads.find(({ checkout }) => checkout === worktree.gitDirName);
     const { branch, lifecycle } = worktree;
     const stray = head && branch && head.branch !== branch && lifecycle === "active";
     return stray ? { worktree, head } : [];
   });
-  if (strays.length === 0) return;
-  const { followRenames } = await import("../../history/follow_renames.ts");
-  // A branch can be renamed while its worktree is on another one.
   const renamed = strays.flatMap(({ worktree }) =>
-    branchesOf(ws, worktree.id).filter((name) => name !== worktree.branch)
+    knownBranch(ws, worktree.branch!) ? [] : branchesOf(ws, worktree.id)
   );
-  await followRenames(ws, strays, renamed);
+  if ((onlyLeft ? renamed : strays).length === 0) return;
+  await (await import("../../history/follow_renames.ts")).followRenames(ws, strays, renamed);
 }
