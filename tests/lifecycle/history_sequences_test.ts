@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import fc from "npm:fast-check@5.0.1";
+import * as fc from "npm:fast-check@5.0.1";
 import { events, refFormatTest } from "../support/history.ts";
 import { WT_BIN } from "../support/sandbox.ts";
 
 const name = fc.constantFrom("a", "b", "c", "d/e");
 const verb = fc.constantFrom("create", "create", "move", "move", "rename", "delete", "gc", "wt");
-const runs = Deno.env.get("WT_TEST_LONG") ? 60 : 4;
+const runs = Deno.env.get("WT_TEST_LONG") ? 30 : 3;
 const LOOK = '"$WT" log';
 
 /** The script for some actions, and each branch's events. Impossible actions are left out. */

@@ -15,8 +15,8 @@ historyTest("each action of a task is one event, in order", async ({ app, hooks 
     "branch-moved fix-login",
     "branch-moved fix-login",
     "branch-renamed login",
-    "branch-moved login",
-    "branch-moved login",
+    // A move that was undone leaves nothing for a comparison to find.
+    ...hooks ? ["branch-moved login", "branch-moved login"] : [],
   ]);
   const { time, ...moved } = log[1];
   assert.deepEqual(moved, {
