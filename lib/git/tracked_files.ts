@@ -73,7 +73,7 @@ export async function findHiddenEdits(git: Git, tracked: TrackedFiles): Promise<
   return candidates.filter(({ path }) => edited.has(path)).map((edit) => ({ ...edit, code: " M" }));
 }
 
-/** What an index has staged, for a checkout whose folder is gone. */
+/** How the index differs from a commit. It needs no checkout. */
 export async function readStagedChanges(git: Git, head: string): Promise<Change[]> {
   const args = ["diff-index", "--cached", "--ita-invisible-in-index", "--name-status", "-z", head];
   const fields = await git.fields([...args, "--"]);

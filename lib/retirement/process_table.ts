@@ -2,7 +2,7 @@ import type { Context } from "../context.ts";
 import { failure } from "../errors.ts";
 import { isWithin } from "../system/files.ts";
 import { capture } from "../system/process.ts";
-import { nonEmptyLines } from "../system/text.ts";
+import { decode, nonEmptyLines } from "../system/text.ts";
 
 export interface ProcessInfo {
   pid: number;
@@ -63,7 +63,7 @@ function describeFromProc(pid: number): ProcessInfo | undefined {
 
 /** macOS, and anywhere else with `lsof` and `ps`. */
 export async function readWithLsof(context: Context, folder: string): Promise<ProcessTable> {
-  const env = { PATH: `${context.env.PATH}:/usr/sbin:/bin`, LC_ALL: "en_US.UTF-8" };
+  const env = { PATH: `${context.env.PATH}:/usr/sbin:/bin`, LC_ALL: "C" };
   const options = { cwd: "/", env };
   const open = await capture(context, ["lsof", "-nPw", "-F0pfan", "-u", `${Deno.uid()}`], options);
   const ps = await capture(context, ["ps", "-Aww", "-o", "pid=,ppid=,pgid=,command="], options);
@@ -76,11 +76,15 @@ export async function readWithLsof(context: Context, folder: string): Promise<Pr
   const users = new Map<number, FolderUser>();
   let pid = 0;
   for (const line of open.stdout.split("\0\n")) {
-    const { p, f, a = "", n } = Object.fromEntries(line.split("\0").map((s) => [s[0], s.slice(1)]));
+    const { p, f, a = "", n = "" } = Object.fromEntries(
+      line.split("\0").map((s) => [s[0], s.slice(1)]),
+    );
     if (p) pid = Number(p);
     const writes = /[wu]/.test(a);
-    if (pid === Deno.pid || !n || !isWithin(n, folder) || (f !== "cwd" && !writes)) continue;
-    users.set(pid, { pid, writing: [...users.get(pid)?.writing ?? [], ...writes ? [n] : []] });
+    if (pid === Deno.pid || (f !== "cwd" && !writes)) continue;
+    const file = unescapeName(n);
+    if (!isWithin(file.normalize(), folder.normalize())) continue;
+    users.set(pid, { pid, writing: [...users.get(pid)?.writing ?? [], ...writes ? [file] : []] });
   }
   const known = new Map(
     nonEmptyLines(ps.stdout).map((line) => {
@@ -90,6 +94,14 @@ export async function readWithLsof(context: Context, folder: string): Promise<Pr
     }),
   );
   return { users: [...users.values()], describe: (pid) => known.get(pid) };
+}
+
+/** In the C locale lsof writes each byte outside ASCII as `\xNN`, and doubles a backslash. */
+function unescapeName(name: string): string {
+  return name.replace(
+    /\\\\|(\\x[0-9a-f]{2})+/g,
+    (found) => found === "\\\\" ? "\\" : decode(Uint8Array.fromHex(found.replaceAll("\\x", ""))),
+  );
 }
 
 export async function readProcessTable(context: Context, folder: string): Promise<ProcessTable> {

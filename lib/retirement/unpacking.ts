@@ -1,7 +1,12 @@
 import { dirname, join } from "node:path";
 import { warn } from "../context.ts";
 import { changeRefs, readRefs } from "../git/refs.ts";
-import { markChanges, reapplySparseCheckout, stageCommit } from "../git/tracked_files.ts";
+import {
+  markChanges,
+  readStagedChanges,
+  reapplySparseCheckout,
+  stageCommit,
+} from "../git/tracked_files.ts";
 import { type Intent, type Resumer, updateIntent } from "../journal/intents.ts";
 import { type CopiedFile, writeLocalFiles } from "../store/local_files.ts";
 import { gitIn, isInPlace, privatePath } from "../store/ownership.ts";
@@ -67,7 +72,14 @@ export async function unpack(
   const git = gitIn(ws, worktree).withoutHooks();
   if (!intent.data.done) {
     await restoreGitDirectory(ws, retirement, worktree);
-    if (staged) await stageCommit(git, staged);
+    if (staged) {
+      // An earlier attempt may have written some of the files, which git would take for edits.
+      const ours = new Set(changes.map(({ path }) => path));
+      for (const { path } of await readStagedChanges(git, staged)) {
+        if (ours.has(path) && fileInfo(root, path)) await makeRoom(path);
+      }
+      await stageCommit(git, staged);
+    }
     for (const path of deleted.filter((path) => fileInfo(root, path))) {
       await makeRoom(path);
       await removeWithEmptyParents(root, path);

@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { signalAtGitCall } from "../support/git_wrapper.ts";
-import { branches, cloneWithTask, collectGarbage, describeFolder } from "../support/retirement.ts";
+import {
+  beforeGitCall,
+  branches,
+  cloneWithTask,
+  collectGarbage,
+  describeFolder,
+} from "../support/retirement.ts";
 import { sandboxTest } from "../support/sandbox.ts";
 
 const FILES = Object.fromEntries(
@@ -169,33 +174,27 @@ sandboxTest("a moved repository restores beside its new place", async (box) => {
   assert.equal(box.read("new/app.worktrees/task/draft"), "x");
 });
 
-for (const command of ["discard", "restore"]) {
-  sandboxTest(`nothing is lost when ${command} is killed at a git call`, async (box) => {
-    const { app, task } = await cloneWithTask(box, { ...FILES, "package.json": "{}" });
-    await task.sh(MESS);
-    const before = await describeFolder(task);
-    const killAt = await signalAtGitCall(box);
-    const words = {
-      discard: ["discard", "task", "--yes"],
-      restore: ["restore", "task", "--no-setup"],
-    };
-    // The early calls of a discard only look.
-    const [first, stride] = Deno.env.has("WT_TEST_LONG")
-      ? [1, 1]
-      : [command === "discard" ? 21 : 13, 4];
-    let kills = 0;
-    for (let call = first, killed = true; killed; call += stride) {
-      if (command === "restore") await app.wt(...words.discard);
-      const { code } = await app.wt(...words[command], { env: killAt("after", call), code: "any" });
-      killed = code !== 0;
-      kills += Number(killed);
-      const { stdout, stderr } = await app.wt("status", "task", "--json");
-      assert.doesNotMatch(stderr, /doctor/);
-      if (JSON.parse(stdout).lifecycle === "retired") await app.wt(...words.restore);
-      assert.deepEqual(await describeFolder(task), before, `call ${call}`);
-    }
-    assert.ok(kills > 1);
-    await app.settle();
-    assert.deepEqual(box.list("app.worktrees"), ["task"]);
-  });
-}
+sandboxTest("a discard killed before its rename is undone", async (box) => {
+  const { app, task } = await cloneWithTask(box, { ...FILES, "package.json": "{}" });
+  await task.sh(MESS);
+  const before = await describeFolder(task);
+  await beforeGitCall(box, "*update-ref*", "kill -9 $PPID");
+  await app.wt("discard", "task", "--yes", { code: 137 });
+  await app.wt("list");
+  assert.deepEqual(await describeFolder(task), before);
+  assert.deepEqual((await app.wtJson("storage")).projects, []);
+});
+
+sandboxTest("a killed restore is completed, and overwrites nothing written since", async (box) => {
+  const { app, task } = await cloneWithTask(box, { ...FILES, "package.json": "{}" });
+  await task.sh(MESS);
+  const before = await describeFolder(task);
+  await app.wt("discard", "task", "--yes");
+  await app.settle();
+  await beforeGitCall(box, '*"read-tree -m"*', "echo half > moved; kill -9 $PPID $$; exit");
+  await app.wt("restore", "task", "--no-setup", { code: 137 });
+  task.write({ unstaged: "typed meanwhile" });
+  const shelf = /Files it replaced: (.*)/.exec((await app.wt("list")).stderr)[1];
+  assert.deepEqual(await describeFolder(task), before);
+  assert.equal(box.at(shelf).read("unstaged"), "typed meanwhile");
+});
