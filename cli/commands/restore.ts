@@ -15,17 +15,32 @@ files, runs install and setup, and prints the path.`,
   examples: [
     ["wt restore", "Pick from the retired worktrees"],
     ["wt restore add-history-search --fresh-files", "Take today's .env, if it was not edited"],
+    ["wt restore --branch fix/login", "Undo a `git branch -D`"],
   ],
   args: [{ name: "name", brief: "A retired worktree's name or branch", complete: "retired" }],
   flags: {
+    branch: flag.text("name", "Bring back a branch that plain git deleted"),
     freshFiles: flag.switch("Take the primary's version of files never edited"),
     skipLost: flag.switch("Go on although some saved files are lost"),
     noSetup: flag.switch("Skip install and setup"),
   },
   async run(invocation) {
     const { flags, args, ui } = invocation;
+    if (flags.branch !== undefined && args.length > 0) {
+      throw usageError("Give a worktree's name or --branch, and not both", {
+        hint: "See `wt restore --help`.",
+      });
+    }
     const ws = await invocation.open();
     const options = { ...flags, setup: !flags.noSetup };
+    if (flags.branch !== undefined) {
+      const { restoreDeletedBranch } = await import("../../lib/operations/restore_branch.ts");
+      return printProvisioned(
+        invocation,
+        ws,
+        await restoreDeletedBranch(ws, flags.branch, options),
+      );
+    }
     const restored = await restoreWorktree(ws, args[0] ?? await pickRetired(ui, ws), options);
     printProvisioned(invocation, ws, restored);
   },

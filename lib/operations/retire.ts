@@ -103,8 +103,10 @@ async function remove(
     const plan = await reviewBranches(ws, reviewed ?? first.plan, choices, options.targets);
     let retirement: Retirement | undefined = retirementsOf(ws, worktree)[0];
     if (first.inspection) {
-      const changed = await prepare(ws, first, options) || choices.deleteBranch ||
-        choices.deleteRemote;
+      // A proof takes a fetch, and much can happen during one.
+      const waited = !reviewed && !discard && !plan.delivered &&
+        (choices.deleteBranch || choices.deleteRemote);
+      const changed = await prepare(ws, first, options) || waited;
       const last = changed
         ? await check(ws, worktree, { ...options, deep, stopProcesses: false })
         : first;

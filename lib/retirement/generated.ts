@@ -12,7 +12,7 @@ const ECOSYSTEMS: Ecosystem[] = [
   {
     manifests: "package.json deno.json deno.jsonc",
     outputs: `node_modules/ dist/ dist-ssr/ build/ out/ coverage/ .nyc_output/ .next/ .nuxt/
-      .output/ .svelte-kit/ .astro/ .angular/ .docusaurus/ .react-router/ .vinxi/ .nitro/ .turbo/
+      .output/ .svelte-kit/ .astro/ .angular/ .docusaurus/ .react-router/ .vinxi/ .nitro/ .expo/ .turbo/
       .nx/cache/ .nx/workspace-data/ .vite/ .parcel-cache/ .swc/ .rollup.cache/ .vercel/output/
       .wrangler/tmp/ storybook-static/ playwright-report/ test-results/ blob-report/
       playwright/.cache/ .husky/_/ .eslintcache .stylelintcache .prettiercache next-env.d.ts
@@ -59,7 +59,7 @@ const OUTPUTS = Map.groupBy(
 );
 
 /** Names that mean the same wherever they are. */
-const LITTER_FILE = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$|\.(tsbuildinfo|py[co])$/;
+const LITTER_FILE = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$|\.(tsbuildinfo|py[co]|class)$/;
 const LITTER_FOLDER = /^(__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache)$|\.egg-info$/;
 
 /** Recognises what tools wrote and can write again. Ask only about paths that git ignores. */

@@ -4,7 +4,7 @@ import { type Conversation, conversationsIn } from "../store/conversations.ts";
 import type { Located } from "../store/locate.ts";
 import { isInPlace } from "../store/ownership.ts";
 import type { Worktree } from "../store/worktrees.ts";
-import { exists } from "../system/files.ts";
+import { exists, isWithin, lstat, realPath } from "../system/files.ts";
 import { shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Blocker, blockOn } from "./blockers.ts";
@@ -24,7 +24,7 @@ export function blockOnIdentity(ws: Workspace, located: Located): Blocker[] {
     const hint = `Let wt manage it with \`wt adopt ${shellQuote(name)}\`.`;
     return blockOn([path], "not_ours", "wt did not make it", hint);
   }
-  if (!exists(path) || isInPlace(ws, worktree)) return [];
+  if (!exists(path) || (lstat(path)?.isDirectory && isInPlace(ws, worktree))) return [];
   const message = linkedGitDir(path) || exists(`${path}/.git`)
     ? "The folder is not the checkout that wt made"
     : "The folder has lost its link to the repository";
@@ -70,6 +70,12 @@ export function blockOnStanding(
       "locked",
       `Git has it locked${checkout?.locked ? `: ${checkout.locked}` : ""}`,
       `Run \`git worktree unlock ${shellQuote(path)}\`.`,
+    ),
+    ...blockOn(
+      [realPath(ws.context.databasePath)].filter((database) => isWithin(database, path)),
+      "holds_database",
+      "wt's database lies inside it",
+      "Move the database out, and name its new place with --database.",
     ),
     ...blockOnSetup(ws, worktree),
   ];

@@ -68,7 +68,9 @@ sandboxTest("what not even a discard can save blocks it", async (box, t) => {
       assert.deepEqual([...new Set(blockers.map(({ code }) => code))], [code]);
     });
   }
-  await app.wt("retire", "task", "--yes");
+  const inside = await blockersOf(task, task, "discard", "--database", "state.db");
+  assert.deepEqual(pathsOf(inside, "holds_database"), [`${task.path}/state.db`]);
+  await app.wt("discard", "task", "--yes");
 });
 
 sandboxTest("a folder that cannot be read blocks", async (box) => {
