@@ -13,8 +13,8 @@ import {
 import { handOver } from "../../lib/operations/agents/windows.ts";
 import { agentRunsIn } from "../../lib/store/agent_runs.ts";
 import { readText, removeTree } from "../../lib/system/files.ts";
-import type { CommandLine } from "../../lib/system/process.ts";
-import { nonEmptyLines } from "../../lib/system/text.ts";
+import type { CommandLine, SpawnOptions } from "../../lib/system/process.ts";
+import { decode, nonEmptyLines } from "../../lib/system/text.ts";
 import type { Workspace } from "../../lib/workspace.ts";
 import type { Invocation } from "../command.ts";
 import { runInForeground } from "../ui/foreground.ts";
@@ -26,52 +26,48 @@ export async function resolveAgent(context: Context, name: string): Promise<Agen
 }
 
 /** Checks all that can be known before there is a checkout. */
-export function planForeground({ context, ui }: Invocation, agent: Agent, prompt: string): Launch {
+export function planForeground(invocation: Invocation, agent: Agent, prompt: string): Launch {
+  const { context, ui } = invocation;
   const launch = planLaunch(context, agent, prompt);
-  if (launch.typed && hasScreen(ui)) requireTmux(context, `to type the task into ${agent.name}`);
+  if (launch.typed && (ui.interactive || keyboardAfterPipe(invocation))) {
+    requireTmux(context, `to type the task into ${agent.name}`);
+  }
   return launch;
 }
 
 /** Runs an agent in the user's terminal, and returns its exit code. */
 export async function runAgent(
-  { ui }: Invocation,
+  invocation: Invocation,
   ws: Workspace,
   home: AgentHome,
   launch: Launch,
 ): Promise<number> {
+  const { ui } = invocation;
   const job = placeLaunch(ws, home, launch);
-  if (job.typed && hasScreen(ui)) {
-    await runInOwnTmux(ui, ws, job);
+  const keyboard = keyboardAfterPipe(invocation);
+  const run: Runner = (command, options) =>
+    runInForeground(ui, ws.context, besideJson(ui, withStdin(keyboard, command)), options);
+  if (job.typed && (ui.interactive || keyboard)) {
+    await runInOwnTmux(ui, ws, job, run);
     return agentRunsIn(ws, home.worktree ?? home).find(({ id }) => id === job.id)?.exitCode ?? 1;
   }
-  const command = job.typed ? job.command : withKeyboard(ui, job.command);
   const options = { ...job.options, input: job.typed && `${job.typed}\n` };
-  return await superviseRun(
-    ws,
-    job,
-    {},
-    async (end) => end(await runInForeground(ui, ws.context, besideJson(ui, command), options)),
-  );
+  return await superviseRun(ws, job, {}, async (end) => end(await run(job.command, options)));
 }
 
-/** Whether a person is watching, although stdin may have carried the prompt. */
-function hasScreen(ui: Terminal): boolean {
-  return ui.interactive || (ui.screen !== undefined && terminalDevice() !== undefined);
+type Runner = (command: CommandLine, options: SpawnOptions & { input?: string }) => Promise<number>;
+
+/** The terminal's device, if the prompt has used up stdin while a person is watching. */
+function keyboardAfterPipe({ flags, ui }: Invocation<{ promptFile?: string }>): string | undefined {
+  if (flags.promptFile !== "-" || ui.interactive || !ui.screen) return;
+  // By its own name, because tmux refuses /dev/tty.
+  const tty = new Deno.Command("/bin/sh", { args: ["-c", "tty <&2"], stderr: "inherit" });
+  const { success, stdout } = tty.outputSync();
+  return success ? decode(stdout).trim() : undefined;
 }
 
-function terminalDevice(): string | undefined {
-  // By its own name: tmux and macOS's kqueue both refuse /dev/tty.
-  const { success, stdout } = new Deno.Command("/bin/sh", {
-    args: ["-c", "tty <&2"],
-    stderr: "inherit",
-  }).outputSync();
-  return success ? new TextDecoder().decode(stdout).trim() : undefined;
-}
-
-/** Gives a program the terminal as its stdin again, after a prompt came through a pipe. */
-function withKeyboard(ui: Terminal, command: CommandLine): CommandLine {
-  if (ui.interactive || !hasScreen(ui)) return command;
-  return ["/bin/sh", "-c", 'exec "$@" <>"$0"', terminalDevice()!, ...command];
+function withStdin(device: string | undefined, command: CommandLine): CommandLine {
+  return device ? ["/bin/sh", "-c", 'exec "$@" <>"$0"', device, ...command] : command;
 }
 
 /** Under --json, sends the output of a program to stderr. */
@@ -91,15 +87,19 @@ const INVISIBLE_TMUX = [
  * Typing needs a terminal that wt controls. One of its own, even inside tmux: there, text that a
  * dying agent leaves unread would go to the user's shell.
  */
-async function runInOwnTmux(ui: Terminal, ws: Workspace, job: AgentJob): Promise<void> {
+async function runInOwnTmux(
+  ui: Terminal,
+  ws: Workspace,
+  job: AgentJob,
+  run: Runner,
+): Promise<void> {
   const folder = Deno.makeTempDirSync({ prefix: "wt-" });
   try {
     const screenFile = join(folder, "screen");
     using handover = handOver(ws, job, screenFile);
     const server = ["-f", "/dev/null", "-S", join(folder, "tmux")];
     const tmux = tmuxCommand(server, ["new-session", "--", ...handover.command], ...INVISIBLE_TMUX);
-    const options = { cwd: "/", env: { TMUX: "" } };
-    await runInForeground(ui, ws.context, besideJson(ui, withKeyboard(ui, tmux)), options);
+    await run(tmux, { cwd: "/", env: { TMUX: "" } });
     for (const line of nonEmptyLines(readText(screenFile) ?? "")) ui.tell(line.trimEnd());
   } finally {
     await removeTree(folder);

@@ -9,9 +9,9 @@ import { readInput } from "../ui/input.ts";
 const INPUT_LIMIT = 1 << 16;
 
 export default defineCommand({
-  description: `Reads one WorktreeCreate or WorktreeRemove event as JSON on stdin. Set it as the
-command of both hooks in Claude Code's settings. A removal saves all the work,
-as wt release does, and wt restore brings it back.`,
+  description: `Reads one WorktreeCreate or WorktreeRemove event as JSON on stdin. Set it as
+the command of both hooks in Claude Code's settings. A removal saves all the
+work, as wt release does, and wt restore brings it back.`,
   examples: [[
     `echo '{"hook_event_name":"WorktreeCreate","name":"fix"}' | wt claude-hook`,
     "What claude --worktree fix asks",

@@ -40,9 +40,9 @@ const CONFLICTS: Partial<Record<keyof Flags, readonly (keyof Flags)[]>> = {
 
 export default defineCommand({
   description: `Names a branch after the task, checks it out, copies the files that
-.worktreeinclude selects, installs dependencies, runs setup, and prints the path.
-An agent then starts there with the task as its first prompt, and wt exits with
-its exit code.`,
+.worktreeinclude selects, installs dependencies, runs setup, and prints the
+path. An agent then starts there with the task as its first prompt, and wt
+exits with its exit code.`,
   examples: [
     ['wt new "add history search"', "Start a task from the default branch"],
     ['wt new "add history search" --agent claude', "Hand it to an agent"],

@@ -6,7 +6,7 @@ import { moveShellTo } from "../ui/shell_directory.ts";
 export default defineCommand({
   description: `Prints the path of the checkout with this name or branch. A local or remote
 branch that has none gets a worktree. A retired worktree is restored. An agent
-starts once unfinished setup has been retried, and wt exits with its exit code.`,
+starts after unfinished setup is retried, and wt exits with its exit code.`,
   examples: [
     ["wt open fix/login", "Work on a branch that exists here or on the remote"],
     ["wt open add-history-search --agent codex", "Continue a task with an agent"],

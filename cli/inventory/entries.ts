@@ -29,7 +29,7 @@ export async function listEntries(ws: Workspace): Promise<Entry[]> {
     worktree: located.worktree!,
     located,
     standing: blockers.length === 0 ? "ready" : "kept",
-    reason: blockers.map(({ message }) => message).join("; ") || "Retiring it would lose nothing",
+    reason: blockers.map(({ message }) => message).join("; ") || "Nothing would be lost",
     blockers,
   }));
   const retired = listRetired(ws).map(({ worktree, retiredAt }): Entry => {
@@ -43,13 +43,13 @@ export async function listEntries(ws: Workspace): Promise<Entry[]> {
 }
 
 const COLUMNS: Column<Entry>[] = [
-  { title: "", cell: ({ worktree }) => worktree.name, shrinkTo: 28 },
+  { title: "", cell: ({ worktree }) => worktree.name, shrinkTo: 20 },
   { title: "", cell: ({ standing }) => standing },
-  { title: "", cell: ({ reason }) => reason, shrinkTo: 20 },
+  { title: "", cell: ({ reason }) => reason, shrinkTo: 28 },
 ];
 
 /** What the prompt draws to the left of a choice, and keeps free to its right. */
-const PROMPT_MARGIN = 14;
+const PROMPT_MARGIN = 15;
 
 export async function pickEntry(
   ui: Terminal,

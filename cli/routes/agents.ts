@@ -5,6 +5,14 @@ export const agentsRoutes: Routes = {
     summary: "Rename a worktree's branch, or retry its AI name",
     load: () => import("../commands/rename.ts"),
   },
+  compare: {
+    summary: "Set the worktrees of a race side by side",
+    load: () => import("../commands/compare.ts"),
+  },
+  mcp: {
+    summary: "Serve worktree tools to an agent, over stdio",
+    load: () => import("../commands/mcp.ts"),
+  },
   "claude-hook": {
     summary: "Make and remove the worktrees of claude --worktree",
     load: () => import("../commands/claude_hook.ts"),

@@ -1,10 +1,9 @@
+import { basename } from "node:path";
 import type { Context } from "../../lib/context.ts";
+import { listPrivateGitDirs, registeredPath } from "../../lib/git/checkouts.ts";
 import { Git } from "../../lib/git/git.ts";
 import { readRefs, shortRef } from "../../lib/git/refs.ts";
 import { locateRepository } from "../../lib/git/repository.ts";
-import { repositoryIdAt } from "../../lib/journal/identity.ts";
-import { Store } from "../../lib/store/store.ts";
-import { liveWorktrees, retiredWorktrees } from "../../lib/store/worktrees.ts";
 import type { Workspace } from "../../lib/workspace.ts";
 import type { Completion } from "../command.ts";
 
@@ -22,12 +21,23 @@ export async function proposeNames(
   ]);
   const branches = [...refs?.values() ?? []].filter(({ target }) => !target)
     .map(({ name }) => shortRef(name));
+  if (kind === "retired") return await retiredNames(context, commonDir);
+  const folders = listPrivateGitDirs(commonDir).flatMap((gitDir) => registeredPath(gitDir) ?? []);
+  // Spares, and checkouts being made or deleted, are hidden by a leading dot.
+  const names = folders.map((path) => basename(path)).filter((name) => !name.startsWith("."));
+  return [...new Set([...names.sort(), ...branches])];
+}
+
+async function retiredNames(context: Context, commonDir: string): Promise<string[]> {
+  const [{ repositoryIdAt }, { Store }, { retiredWorktrees }] = await Promise.all([
+    import("../../lib/journal/identity.ts"),
+    import("../../lib/store/store.ts"),
+    import("../../lib/store/worktrees.ts"),
+  ]);
   const repositoryId = repositoryIdAt(commonDir);
-  if (!repositoryId) return branches;
+  if (!repositoryId) return [];
   using store = new Store(context.databasePath);
-  const list = kind === "retired" ? retiredWorktrees : liveWorktrees;
-  const names = list({ store, repositoryId } as Workspace).map(({ name }) => name);
-  return [...new Set([...names, ...branches])];
+  return retiredWorktrees({ store, repositoryId } as Workspace).map(({ name }) => name);
 }
 
 /** Completes the last name of a list such as `claude,co`. */

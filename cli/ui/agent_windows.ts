@@ -6,7 +6,7 @@ import { confirm } from "./prompts.ts";
 
 /** Call before checking worktrees for removal: an agent that runs in one would block it. */
 export async function offerToCloseWindows(
-  { ui }: Invocation,
+  { ui, flags }: Invocation<{ yes?: boolean }>,
   ws: Workspace,
   worktrees: readonly Worktree[],
 ): Promise<void> {
@@ -21,7 +21,9 @@ export async function offerToCloseWindows(
   for (const { run, name } of windows) {
     ui.tell(`  ${name}: ${run.agent} ${run.exitCode === null ? "is running" : "has exited"}`);
   }
-  if (!ui.interactive) return ui.tell(`In a terminal, this command offers to close ${them}.`);
+  if (!ui.interactive || flags.yes) {
+    return ui.tell(`In a terminal and without --yes, this command offers to close ${them}.`);
+  }
   if (!await confirm(ui, `Close ${them}?`)) return;
   await Promise.all(windows.map(({ run }) => closeWindow(ws, run)));
 }

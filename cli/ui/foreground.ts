@@ -21,7 +21,8 @@ export async function runInForeground(
   if (input !== undefined) startEarly(new Blob([input]).stream().pipeTo(child.stdin));
   using _signals = ui.divertSignals((signal) => {
     // A terminal has already sent Ctrl-C to the child, which decides what it means.
-    if (signal !== "SIGINT" || !ui.interactive) unlessMissing(() => Deno.kill(child.pid, signal));
+    if (signal === "SIGINT" && (Deno.stdin.isTerminal() || Deno.stderr.isTerminal())) return;
+    unlessMissing(() => Deno.kill(child.pid, signal));
   });
   return (await child.status).code;
 }

@@ -7,16 +7,16 @@ import type { Invocation } from "../command.ts";
 
 /** Call after finishing a worktree, which may have won a race. */
 export async function offerToDiscardRivals(
-  invocation: Invocation,
+  invocation: Invocation<{ yes?: boolean }>,
   ws: Workspace,
   winner: Worktree,
 ): Promise<void> {
-  const { ui } = invocation;
+  const { ui, flags } = invocation;
   const rivals = racersWith(ws, winner)
     .filter(({ id, delivery }) => id !== winner.id && delivery !== "delivered");
   if (rivals.length === 0) return;
   const names = rivals.map(({ name }) => shellQuote(name)).join(" ");
-  if (!ui.interactive || ui.json) {
+  if (!ui.interactive || ui.json || flags.yes) {
     return ui.tell(`The rest of its race is still there. To put it away: wt discard ${names}`);
   }
   ui.tell({ text: `${winner.name} won its race. The others can be discarded:`, style: "bold" });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { standIn } from "../support/agents.ts";
 import { sandboxTest, WT_BIN } from "../support/sandbox.ts";
 
 const send = (box, event, code = 0) =>
@@ -19,6 +20,9 @@ sandboxTest("Claude Code gets a ready worktree, and its removal can be restored"
   assert.equal((await send(box, creation(app, "fix-login"))).stdout, `${task.path}\n`);
   assert.equal((await send(box, creation(app, "fix-login"))).stdout, `${task.path}\n`);
   assert.equal(task.read(".env"), "KEY=1\n");
+  const calls = standIn(box, "claude");
+  await task.wt("open", "--agent", "claude");
+  assert.deepEqual(calls()[0].args, [], "the worktree's name is no task");
 
   task.write({ "README.md": "edited\n", "new.txt": "new\n" });
   await send(box, removal(task.path));

@@ -17,7 +17,7 @@ sandboxTest("the inventory shows reasons, and pins, retires, restores and opens"
   await terminal.run("wt");
   await choose(/● app {2}\/.*\/app\n.*○ app {2}~\/app/);
   const list = await terminal.waitFor(/1 ready to retire, 1 kept[^]*Quit/);
-  assert.match(list, /clean +ready +Retiring it.*\n.*a-task-with.* kept +.*[Uu]ntracked/);
+  assert.match(list, /clean +ready +Nothing would be lost\n.*a-task-with.* kept +.*[Uu]ntracked/);
   await choose(/● clean/);
   await choose(/● Open/, "Down");
   await choose(/◆ +app: 2 kept[^]*● clean +kept +.*pinned/);

@@ -60,7 +60,11 @@ sandboxTest("completion offers what fits the place on the line", async (box) => 
   await app.wt("new", "task");
   const offered = async (...words) =>
     (await box.wtJson("complete", "--", ...words)).map(({ completion }) => completion);
-  assert.deepEqual(await offered("-C", "app", "path", ""), ["task"]);
+  await app.wt("retire", (await app.newTask("gone")).path, "--yes");
+  await app.git("worktree", "add", "-q", "../external");
+  assert.deepEqual(await offered("-C", "app", "path", ""), ["external", "task"]);
+  assert.deepEqual(await offered("-C", "app", "restore", ""), ["gone"]);
+  assert.deepEqual(await offered("pool", "f"), ["fill"]);
   assert.deepEqual(await offered("path", ""), []);
   assert.deepEqual(await offered("-C", "app", "new", "--base", "ma"), ["main"]);
   assert.deepEqual(await offered("exec", "--", ""), []);

@@ -1,5 +1,3 @@
-import { eventually } from "./sandbox.ts";
-
 /**
  * Puts a stand-in for an agent on PATH. It records each call, then runs `script`.
  * Returns a function that gives the calls so far, as `{ args, cwd, env }`.
@@ -40,7 +38,3 @@ export function privateTmux(box) {
 }
 
 export const NO_NAMING = "naming.enabled = false\n";
-
-export function fileAppears(folder, name) {
-  return eventually(() => folder.read(name));
-}

@@ -1,6 +1,5 @@
 import { currentProject } from "../../config/settings.ts";
 import { refusal } from "../../errors.ts";
-import { agentRunsIn } from "../../store/agent_runs.ts";
 import { conversationsIn } from "../../store/conversations.ts";
 import { locate } from "../../store/locate.ts";
 import { isInPlace, projectPath } from "../../store/ownership.ts";
@@ -10,20 +9,20 @@ import type { Workspace } from "../../workspace.ts";
 import { createWorktree } from "../create.ts";
 import { releaseWorktree } from "../release.ts";
 import type { RetirementResult } from "../retire.ts";
-import { readyForAgent, requireTrustedSetup } from "./runs.ts";
+import { CLAUDE_HOOK, readyForAgent, requireTrustedSetup } from "./runs.ts";
 
 /** The folder for `claude --worktree <name>`. A name that it has used before leads back there. */
 export async function worktreeForClaude(ws: Workspace, name: string): Promise<string> {
   const earlier = liveWorktrees(ws).find((worktree) =>
     name !== "" && worktree.task === name && isInPlace(ws, worktree) &&
-    conversationsIn(ws, worktree)[0]?.agent === "claude" && agentRunsIn(ws, worktree).length === 0
+    conversationsIn(ws, worktree)[0]?.agent === CLAUDE_HOOK
   );
   if (earlier) {
     await readyForAgent(ws, { ...earlier, worktree: earlier }, { setup: true });
     return projectPath(earlier);
   }
   requireTrustedSetup(ws, await currentProject(ws));
-  return (await createWorktree(ws, { task: name, agent: "claude" })).path;
+  return (await createWorktree(ws, { task: name, agent: CLAUDE_HOOK })).path;
 }
 
 /** Releases the worktree whose folder Claude Code was given. */

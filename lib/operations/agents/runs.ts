@@ -97,9 +97,12 @@ export function requireTrustedSetup(ws: Workspace, project: Project): void {
   if (untrusted.length > 0) throw untrustedError(project, untrusted);
 }
 
+/** The agent on record for a worktree that Claude Code asked for, and started in by itself. */
+export const CLAUDE_HOOK = "claude --worktree";
+
 /** The task of a worktree that was made for an agent which never got to start. */
 export function undeliveredTask(ws: Workspace, { worktree }: AgentHome): string {
   if (!worktree || agentRunsIn(ws, worktree).length > 0) return "";
   const [first] = conversationsIn(ws, worktree);
-  return first?.agent ? first.request : "";
+  return first?.agent && first.agent !== CLAUDE_HOOK ? first.request : "";
 }
