@@ -16,7 +16,8 @@ import { mapConcurrently } from "../../lib/system/concurrency.ts";
 import type { Workspace } from "../../lib/workspace.ts";
 import type { Invocation } from "../command.ts";
 import { offerToCloseWindows } from "./agent_windows.ts";
-import { confirm, pickMany, pickOne, requireInteractive } from "./prompts.ts";
+import { confirm, requireInteractive } from "./prompts.ts";
+import { askWhatGoes } from "./retirement_choices.ts";
 import { describePlan, describeResult } from "./retirement_text.ts";
 import { stepOutOf } from "./shell_directory.ts";
 
@@ -105,7 +106,7 @@ export async function reviewRetirement(
   }
   if (ready.length === 0) return outcome;
   requireInteractive(ui, settled.mode === "retire" ? "Retiring" : "Discarding");
-  for (const [plan, choices] of await decide(invocation, ready, settled.mode)) {
+  for (const [plan, choices] of await askWhatGoes(invocation, ready, settled.mode)) {
     await attempt(plan.name, () => applyRetirement(ws, plan, { ...choices, targets }));
   }
   return outcome;
@@ -160,51 +161,4 @@ async function offerRemedies(
   if (next.blockers.length > 0) { for (const line of describePlan(next)) ui.tell(...line); }
   // The branches were reviewed at the first plan's commit, so a move since then must show.
   return { ...next, head: plan.head, localBranch, remoteBranch };
-}
-
-/** Asks which worktrees go and which branches with them. Nothing is done before the last answer. */
-async function decide(
-  { ui }: Invocation,
-  plans: RetirementPlan[],
-  mode: RemovalMode,
-): Promise<[RetirementPlan, BranchChoices][]> {
-  const live = plans.filter(({ retired }) => !retired || mode === "discard");
-  const verb = mode === "retire" ? "Retire" : "Discard";
-  const subject = live.length === 1 ? live[0]!.name : `these ${live.length} worktrees`;
-  const answer = live.length === 0 ? "none" : await pickOne(ui, `${verb} ${subject}?`, [
-    { value: "none", label: "Keep" },
-    { value: "all", label: verb, hint: "`wt restore` undoes it" },
-    ...live.length > 1 ? [{ value: "some", label: "Choose which" }] : [],
-  ]);
-  const going = answer === "some"
-    ? await pickMany(ui, `${verb} which?`, live.map((plan) => ({ value: plan, label: plan.name })))
-    : live.filter(() => answer === "all");
-  const chosen = plans.filter((plan) => !live.includes(plan) || going.includes(plan));
-  if (mode === "discard") return chosen.map((plan) => [plan, {}]);
-
-  const reviews = chosen.flatMap(({ localBranch, remoteBranch }) => [
-    ...localBranch ? [{ review: localBranch, label: `local branch ${localBranch.branch}` }] : [],
-    ...remoteBranch
-      ? [{
-        review: remoteBranch,
-        label: `remote branch ${remoteBranch.remote}/${remoteBranch.branch}`,
-      }]
-      : [],
-  ]);
-  const boxes = reviews.map(({ review, label }) => {
-    const disabled = review.verdict !== "deletable";
-    return {
-      value: review,
-      label: `Delete ${label}`,
-      hint: disabled ? review.reason : undefined,
-      disabled,
-    };
-  });
-  const ticked = boxes.length > 0
-    ? await pickMany(ui, "Delete branches too? Space ticks a box, Enter goes on.", boxes)
-    : [];
-  return chosen.map((plan): [RetirementPlan, BranchChoices] => [plan, {
-    deleteBranch: ticked.some((review) => review === plan.localBranch),
-    deleteRemote: ticked.some((review) => review === plan.remoteBranch),
-  }]).filter(([plan, choices]) => !plan.retired || choices.deleteBranch || choices.deleteRemote);
 }

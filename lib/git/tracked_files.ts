@@ -106,9 +106,10 @@ export async function markChanges(git: Git, changes: readonly Change[]): Promise
   await git.run(["add", "--intent-to-add", "--force", "--sparse", ...fromInput], { input });
 }
 
+/** Makes the files follow the checkout's own sparse settings, where it has any. */
 export async function reapplySparseCheckout(git: Git): Promise<void> {
   const sparse = await git.text(["config", "--type=bool", "core.sparseCheckout"], { allow: [1] });
-  if (sparse === "true") await git.run(["sparse-checkout", "reapply"]);
+  if (sparse) await git.run(["sparse-checkout", sparse === "true" ? "reapply" : "disable"]);
 }
 
 async function updateEntries(git: Git, flag: string, paths: string[]): Promise<void> {

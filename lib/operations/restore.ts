@@ -12,9 +12,9 @@ import { equalsPrimary, fileInfo } from "../retirement/local_backup.ts";
 import { describeDamage, findDamage } from "../retirement/recovery_data.ts";
 import {
   resumeUnpacking,
-  returnSetAside,
   unpack,
   type Unpacking,
+  unpackIntoGenerated,
 } from "../retirement/unpacking.ts";
 import { readLocalFiles, writeLocalFiles } from "../store/local_files.ts";
 import { refreshWorktree } from "../store/ownership.ts";
@@ -78,7 +78,7 @@ export async function restoreWorktree(
       await takeFromPrimary(ws, worktree, fromPrimary);
       const differing = reportDiffering(ws, worktree, retirement);
       const provisioned = await provision(ws, worktree, { setup: options.setup });
-      await returnSetAside(ws, retirement, worktree, retirement.setAside);
+      await unpackIntoGenerated(ws, intent, retirement, worktree);
       return { ...provisioned, retirement: retirement.id, differing };
     });
   });

@@ -3,6 +3,7 @@ import { failure, refusal, toWtError } from "../errors.ts";
 import { withLock, worktreeLock } from "../journal/locks.ts";
 import { blockedError } from "../retirement/blockers.ts";
 import { stopWorkingProcesses } from "../retirement/processes.ts";
+import { learnOfRetirement } from "../retirement/records.ts";
 import { removeInspected } from "../retirement/removal.ts";
 import { blockOnSetup } from "../retirement/standing.ts";
 import type { Targets } from "../retirement/targets.ts";
@@ -94,6 +95,7 @@ async function remove(
   const setup = blockOnSetup(ws, refreshWorktree(ws, worktree));
   if (setup.length > 0) throw blockedError(worktree.name, setup);
   return await withLock(ws, worktreeLock(worktree), async (ws) => {
+    await learnOfRetirement(ws, refreshWorktree(ws, worktree));
     // After a review nobody is in a hurry. Otherwise the deep look is left to the background.
     const deep = reviewed !== undefined;
     const first = await check(ws, worktree, { ...options, deep }, reviewed);

@@ -7,7 +7,7 @@ import { withLock } from "../journal/locks.ts";
 import { compactIfWorthwhile, freeUnreferenced } from "../store/saved_contents.ts";
 import { exists, parentsOf, readJson, removeFile, removeTree, writeJson } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
-import { surveySubmodules } from "./git_directory.ts";
+import { blockOnSubmoduleHistory, surveySubmodules } from "./git_directory.ts";
 import { type Cleanup, cleanupPath, removedGitDir, trashPath } from "./layout.ts";
 import { equalsPrimary, fileInfo, readLocalFile } from "./local_backup.ts";
 import { readProcessTable } from "./process_table.ts";
@@ -72,6 +72,8 @@ async function findUnaccounted(ws: Workspace, cleanup: Cleanup): Promise<string[
   const inner = await surveySubmodules(git, removedGitDir(ws, id), survey.submodules, {
     deep: true,
   });
+  const commits = await blockOnSubmoduleHistory(ws, removedGitDir(ws, id));
+  inner.unsaved.push(...commits.flatMap(({ paths }) => paths));
   const rewritten: string[] = [];
   for (const file of localFiles.filter(({ path }) => fileInfo(trash, path))) {
     const same = file.fate === "saved"

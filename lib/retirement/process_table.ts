@@ -9,6 +9,8 @@ export interface ProcessInfo {
   parent: number;
   group: number;
   words: string[];
+  /** What its standard input, output and error are connected to, where the system tells. */
+  streams?: (string | undefined)[];
 }
 
 /** A process whose current folder is in a checkout, or that has files there open for writing. */
@@ -58,7 +60,10 @@ function describeFromProc(pid: number): ProcessInfo | undefined {
   const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   if (state === "Z") return;
   const words = Deno.readTextFileSync(`/proc/${pid}/cmdline`).split("\0").filter(Boolean);
-  return { pid, parent: Number(parent), group: Number(group), words };
+  const streams = [0, 1, 2].map((fd) =>
+    ifVisible(() => Deno.readLinkSync(`/proc/${pid}/fd/${fd}`))
+  );
+  return { pid, parent: Number(parent), group: Number(group), words, streams };
 }
 
 /** macOS, and anywhere else with `lsof` and `ps`. */

@@ -28,11 +28,14 @@ export async function findWorkingProcesses(
 export function selectWorking(table: ProcessTable): WorkingProcess[] {
   if (table.users.length === 0) return [];
   const [self, ...ancestors] = lineage(table, Deno.pid);
+  const piped = new Set(self && pipelineOf(table, self).map(({ pid }) => pid));
+  const isOurs = ({ pid, parent, group }: ProcessInfo) =>
+    piped.has(pid) || (parent === self?.pid && group === self.group);
   return table.users.flatMap(({ pid, writing }) => {
     const line = lineage(table, pid);
     const [found] = line;
     if (!found || ancestors.some((ancestor) => ancestor.pid === pid)) return [];
-    if (line.some((member) => self && belongsToCommand(member, self))) return [];
+    if (line.some(isOurs)) return [];
     if (writing.length === 0 && isIdle(found)) return [];
     return { pid, command: found.words.join(" ").slice(0, 200) };
   });
@@ -55,10 +58,23 @@ function lineage(table: ProcessTable, pid: number): ProcessInfo[] {
   return info ? [info, ...info.parent === pid ? [] : lineage(table, info.parent)] : [];
 }
 
-/** wt's own checks, and the rest of its pipeline, as in `wt retire --json | jq`. */
-function belongsToCommand(other: ProcessInfo, self: ProcessInfo): boolean {
-  if (other.parent === self.pid) return other.group === self.group;
-  return other.parent === self.parent && other.group === self.group && other.pid > self.pid;
+/** The other commands of wt's own pipeline, as in `wt retire --json | jq`. */
+function pipelineOf(table: ProcessTable, self: ProcessInfo): ProcessInfo[] {
+  const siblings = table.users.flatMap(({ pid }) => table.describe(pid) ?? [])
+    .filter(({ parent, group }) => parent === self.parent && group === self.group);
+  // Without knowledge of pipes, the order of starting is the best sign.
+  if (!self.streams) return siblings.filter(({ pid }) => pid > self.pid);
+  const members = new Set([self]);
+  for (const member of members) {
+    const pipes = member.streams!.filter((stream) => stream?.startsWith("pipe:"));
+    const feeds = (from: ProcessInfo, to: ProcessInfo) =>
+      pipes.includes(to.streams![0]) && from.streams!.slice(1).includes(to.streams![0]);
+    for (const other of siblings) {
+      if (feeds(member, other) || feeds(other, member)) members.add(other);
+    }
+  }
+  members.delete(self);
+  return [...members];
 }
 
 /** A shell without a script is idle. Whatever it runs is a process of its own. */

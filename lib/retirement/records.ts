@@ -7,7 +7,7 @@ import {
   type Retirement,
 } from "../store/retirements.ts";
 import { hasContent, putContent } from "../store/saved_contents.ts";
-import { getWorktree, putWorktreeRow } from "../store/worktrees.ts";
+import { getWorktree, putWorktreeRow, type Worktree } from "../store/worktrees.ts";
 import { listFolder, makePrivateFolder, readJsonIfIntact, writeJson } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { retirementPath, retirementsFolder } from "./layout.ts";
@@ -26,6 +26,22 @@ export function recordsOnDisk(ws: Workspace): Retirement[] {
   return listFolder(retirementsFolder(ws.repository.commonDir)).flatMap(({ name }) =>
     readJsonIfIntact<Retirement>(retirementPath(ws, name, "record.json")) ?? []
   ).sort((a, b) => a.retiredAt - b.retiredAt);
+}
+
+/** Retiring changed the worktree's record twice more, and a restore must count on from there. */
+function retiredRow({ worktree }: Retirement): Worktree {
+  return { ...worktree, revision: worktree.revision + 2 };
+}
+
+/**
+ * A worktree that was retired through another database looks deleted by hand in this one.
+ * Retiring it again would hide the real retirement behind an empty one.
+ */
+export async function learnOfRetirement(ws: Workspace, worktree: Worktree): Promise<void> {
+  const { id, lifecycle, revision } = worktree;
+  if (lifecycle === "retired" || readMark(ws, privatePath(ws, worktree))?.id === id) return;
+  const record = recordsOnDisk(ws).findLast((record) => record.worktree.id === id);
+  if (record && retiredRow(record).revision > revision) await rebuildRetirement(ws, record);
 }
 
 /** Enters a record from disk into a database that lacks it. */
@@ -47,11 +63,11 @@ export async function rebuildRetirement(ws: Workspace, record: Retirement): Prom
     localFiles.push(file);
   }
   ws.store.transaction(() => {
-    if (getRetirement(ws, record.id)) return;
-    for (const [sha256, bytes] of contents) putContent(ws.store, sha256, bytes);
-    insertRetirement(ws, { ...record, localFiles });
-    // Retiring changed the record twice more, and a restore must count on from there.
-    const worktree = { ...record.worktree, revision: record.worktree.revision + 2 };
+    if (!getRetirement(ws, record.id)) {
+      for (const [sha256, bytes] of contents) putContent(ws.store, sha256, bytes);
+      insertRetirement(ws, { ...record, localFiles });
+    }
+    const worktree = retiredRow(record);
     const row = getWorktree(ws.store, worktree.id);
     const restored = row && readMark(ws, privatePath(ws, row))?.id === row.id;
     if (restored || (row && row.revision >= worktree.revision)) return;

@@ -16,6 +16,7 @@ import {
   insertRetirement,
   type RemoteBranch,
   type Retirement,
+  retirementsOf,
 } from "../store/retirements.ts";
 import { freeUnreferenced, putContent } from "../store/saved_contents.ts";
 import { getWorktree } from "../store/worktrees.ts";
@@ -109,7 +110,8 @@ async function draftRetirement(
   const delivery = discard && worktree.delivery !== "delivered" ? "discarded" : worktree.delivery;
   return {
     id,
-    retiredAt: Date.now(),
+    // A restore takes the latest, so a clock that was set back must not reorder them.
+    retiredAt: Math.max(Date.now(), (retirementsOf(ws, worktree)[0]?.retiredAt ?? 0) + 1),
     operation,
     worktree: { ...worktree, lifecycle: "retired", delivery },
     head,

@@ -42,7 +42,7 @@ export interface Unpacking {
 /** Clears a path in the checkout for something from the retirement. */
 type MakeRoom = (path: string) => Promise<void>;
 
-/** Completes a restore whose checkout exists. Someone may have worked in it since, so nothing is overwritten. */
+/** Completes a restore. Someone may have worked in the checkout since, so nothing is overwritten. */
 export const resumeUnpacking: Resumer<Unpacking> = async (ws, intent) => {
   const worktree = getWorktree(ws.store, intent.worktreeId);
   const retirement = getRetirement(ws, intent.data.retirement);
@@ -53,7 +53,7 @@ export const resumeUnpacking: Resumer<Unpacking> = async (ws, intent) => {
     await moveWhole(ws.context, { from, to, scratch: `${shelf}.partial` });
   };
   await unpack(ws, intent, retirement, worktree, shelve);
-  await returnSetAside(ws, retirement, worktree, retirement.setAside, shelve);
+  await unpackIntoGenerated(ws, intent, retirement, worktree, shelve);
   if (exists(shelf)) {
     warn(ws.context, `Completed the restore of ${worktree.name}. Files it replaced: ${shelf}`);
   }
@@ -67,7 +67,7 @@ export async function unpack(
   worktree: Worktree,
   makeRoom: MakeRoom = overwriteIn(worktree),
 ): Promise<void> {
-  const { staged, deleted, changes, setAside, generated, localFiles } = retirement;
+  const { staged, deleted, changes, setAside, localFiles } = retirement;
   const root = worktree.path;
   const git = gitIn(ws, worktree).withoutHooks();
   if (!intent.data.done) {
@@ -90,19 +90,39 @@ export async function unpack(
   const fromPrimary = new Set(intent.data.fromPrimary);
   const own = localFiles.filter(({ path }) => !fromPrimary.has(path));
   writeLocalFiles(ws, worktree, { copied: own.map(manifestEntry), linked: [] });
-  const early = setAside.filter((path) => !generated.some((folder) => isWithin(path, folder)));
+  const early = setAside.filter((path) => !isGenerated(retirement, path));
   await returnSetAside(ws, retirement, worktree, early, makeRoom);
   for (const file of savedFiles(own)) await writeSavedFile(ws, root, file, makeRoom);
   await markChanges(git, changes);
   updateIntent(ws, intent, { done: "files" });
 }
 
-export async function returnSetAside(
+/** Runs after install and setup, which may have wiped a generated folder and a local file in it. */
+export async function unpackIntoGenerated(
+  ws: Workspace,
+  intent: Intent<Unpacking>,
+  retirement: Retirement,
+  worktree: Worktree,
+  makeRoom: MakeRoom = overwriteIn(worktree),
+): Promise<void> {
+  await returnSetAside(ws, retirement, worktree, retirement.setAside, makeRoom);
+  const wiped = savedFiles(retirement.localFiles).filter(({ path }) =>
+    isGenerated(retirement, path) && !intent.data.fromPrimary.includes(path) &&
+    !obstructingParent(worktree.path, path) && !exists(join(worktree.path, path))
+  );
+  for (const file of wiped) await writeSavedFile(ws, worktree.path, file, makeRoom);
+}
+
+function isGenerated({ generated }: Retirement, path: string): boolean {
+  return generated.some((folder) => isWithin(path, folder));
+}
+
+async function returnSetAside(
   ws: Workspace,
   { id }: Retirement,
   worktree: Worktree,
   paths: string[],
-  makeRoom: MakeRoom = overwriteIn(worktree),
+  makeRoom: MakeRoom,
 ): Promise<void> {
   for (const path of paths) {
     const from = retirementPath(ws, id, "files", path);

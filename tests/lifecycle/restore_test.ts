@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import {
   beforeGitCall,
+  blockersOf,
   branches,
   cloneWithTask,
   collectGarbage,
@@ -197,4 +198,46 @@ sandboxTest("a killed restore is completed, and overwrites nothing written since
   const shelf = /Files it replaced: (.*)/.exec((await app.wt("list")).stderr)[1];
   assert.deepEqual(await describeFolder(task), before);
   assert.equal(box.at(shelf).read("unstaged"), "typed meanwhile");
+});
+
+sandboxTest("what lay in a generated folder outlasts a setup that wipes it", async (box) => {
+  const { app, task } = await cloneWithTask(box, { "package.json": "{}" }, { "dist/.env": "a" });
+  await task.sh("echo edited > dist/.env; git init -q dist/site; echo work > dist/site/page");
+  await app.wt("retire", "task", "--yes", "--set-aside");
+  box.userSettings('install = false\nsetup = "rm -rf dist"');
+  await app.wt("restore", "task");
+  assert.deepEqual([task.read("dist/.env"), task.read("dist/site/page")], ["edited\n", "work\n"]);
+});
+
+sandboxTest("a second database does not hide a retirement behind an empty one", async (box) => {
+  const { app, task } = await cloneWithTask(box);
+  const second = ["--database", `${box.path}/second.db`];
+  await app.wt("list", ...second);
+  task.write({ draft: "x" });
+  await app.wt("discard", "task", "--yes");
+  await app.wt("retire", "task", "--yes", ...second);
+  await app.wt("restore", "task", ...second);
+  assert.deepEqual([task.read("draft"), task.read(".env")], ["x", "KEY=primary\n"]);
+  assert.equal((await app.wtJson("status", "task")).lifecycle, "active");
+});
+
+sandboxTest("a bare layout with reftable, where git has it, discards and restores", async (box) => {
+  const origin = await box.repo(FILES, "origin");
+  const env = { GIT_DEFAULT_REF_FORMAT: "reftable" };
+  await box.run(["git", "clone", "-q", "--bare", origin.path, "app.git"], { env });
+  const app = box.at("app.git");
+  const task = await app.newTask("task");
+  const amended = await task.commit({ both: "1" });
+  await task.sh("git commit -q --amend -m better; echo 2 > both; git commit -qam second");
+  await task.git("revert", "-n", "HEAD");
+  assert.equal((await blockersOf(app, task, "discard", "task"))[0].code, "operation_in_progress");
+  await task.git("revert", "--quit");
+  const before = await describeFolder(task);
+  await app.wt("discard", "task", "--yes");
+  await app.settle();
+  assert.deepEqual(task.list(".."), []);
+  await collectGarbage(app);
+  await app.git("cat-file", "-e", amended);
+  await app.wt("restore", "task");
+  assert.deepEqual(await describeFolder(task), before);
 });

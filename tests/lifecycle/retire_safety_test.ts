@@ -312,3 +312,16 @@ sandboxTest("a file that git status overlooks is still not lost", async (box) =>
   await app.settle();
   assert.equal(box.read(`app.worktrees/${box.list("app.worktrees")[0]}/readme.MD`), "work\n");
 }, { ignore: Deno.build.os !== "linux" });
+
+sandboxTest("a process that wt's own caller starts meanwhile still blocks", async (box) => {
+  const app = await box.clone();
+  box.userSettings(`setup = "true"
+teardown = "touch ../started; until [ -e ../go ]; do sleep 0.05; done"`);
+  const task = await app.newTask("task");
+  const retiring = app.start([WT_BIN, "retire", "task", "--yes", "--json"]);
+  await eventually(() => assert.ok(task.has("../started")));
+  const sibling = task.start(["sleep", "300"]);
+  box.onCleanUp(() => sibling.kill("SIGKILL"));
+  task.write({ "../go": "" });
+  assert.equal(JSON.parse((await retiring.done).stdout).error.code, "in_use");
+}, { ignore: Deno.build.os !== "linux" });
