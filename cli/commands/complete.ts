@@ -2,9 +2,10 @@ import { resolve } from "node:path";
 import { proposeCompletions } from "../../deps/stricli.ts";
 import type { Context } from "../../lib/context.ts";
 import { splitCommandLine } from "../arguments.ts";
-import { defineCommand } from "../command.ts";
+import { type Command, defineCommand } from "../command.ts";
 import { buildParser } from "../parser.ts";
 import { ROUTES } from "../routes.ts";
+import grammar from "../shell/grammar.json" with { type: "json" };
 import { printable } from "../ui/text.ts";
 
 interface Proposal {
@@ -31,11 +32,11 @@ async function propose(context: Context, typed: string[], partial: string): Prom
   const wantsPath = /^(-C|-d|--directory|--database|--base-dir)$/.test(typed.at(-1) ?? "");
   if (wantsPath) return [];
   const commands = nextWords(name);
-  if (!Object.hasOwn(ROUTES, name)) return commands;
+  if (!Object.hasOwn(grammar, name)) return commands;
   if (name === "shell-init" && rest.length === 0 && !partial.startsWith("-")) {
     return ["bash", "zsh", "fish"].map((completion) => ({ completion, brief: "" }));
   }
-  const parser = buildParser(name, (await ROUTES[name]!.load()).default, {
+  const parser = buildParser(name, grammarOf(name), {
     async complete(kind, partial) {
       if (partial.startsWith("-")) return [];
       const { proposeNames } = await import("../shell/names.ts");
@@ -51,6 +52,13 @@ async function propose(context: Context, typed: string[], partial: string): Prom
     return partial.startsWith("-") && /^--./.test(completion) ? { completion, brief } : [];
   });
   return [...rest.length === 0 ? commands : [], ...fitting];
+}
+
+/** A command as far as parsing goes. `deno task generate` writes the table. */
+function grammarOf(name: string): Command {
+  const { args, flags = {} } = grammar[name as keyof typeof grammar] as Partial<Command>;
+  const lenient = Object.entries(flags).map(([name, flag]) => [name, { ...flag, parse: String }]);
+  return { args, flags: Object.fromEntries(lenient) } as Command;
 }
 
 /** The words that can follow the start of a command's name. */

@@ -3,8 +3,9 @@ import { described, text } from "../../lib/config/schema_parts.ts";
 import { startTask } from "../../lib/operations/agents/start_task.ts";
 import { beginNextIteration } from "../../lib/operations/delivery/next.ts";
 import { continueWork, markReady } from "../../lib/operations/delivery/ready.ts";
+import { locateDelivered } from "../../lib/operations/delivery/task.ts";
 import { listWorktrees } from "../../lib/operations/list.ts";
-import { locate, locateWorktree } from "../../lib/store/locate.ts";
+import { locateWorktree } from "../../lib/store/locate.ts";
 import type { Workspace } from "../../lib/workspace.ts";
 import { worktreeJson } from "../ui/checkout_result.ts";
 
@@ -79,8 +80,7 @@ export const TOOLS: Record<string, Tool> = {
       "from the primary checkout's latest commit.",
     input: { name },
     async run(ws, { name }) {
-      // A finished worktree is usually retired.
-      const target = (await locate(ws, name)).worktree ?? await locateWorktree(ws, name);
+      const target = await locateDelivered(ws, name);
       const { worktree, ...result } = await beginNextIteration(ws, target);
       return { ...worktreeJson(ws, worktree), ...result };
     },

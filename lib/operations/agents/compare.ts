@@ -3,7 +3,7 @@ import { failure, toWtError } from "../../errors.ts";
 import type { DiffSummary } from "../../git/diff.ts";
 import { TIME_LIMIT_MS } from "../../provision/commands.ts";
 import { checkoutEnvironment } from "../../store/environment.ts";
-import { locate, locateWorktree } from "../../store/locate.ts";
+import { locateWorktree } from "../../store/locate.ts";
 import { privatePath, projectPath } from "../../store/ownership.ts";
 import { getRacer } from "../../store/racers.ts";
 import type { Worktree } from "../../store/worktrees.ts";
@@ -12,6 +12,7 @@ import { type CommandLine, runLogged } from "../../system/process.ts";
 import { shellQuote } from "../../system/text.ts";
 import type { Workspace } from "../../workspace.ts";
 import { summariseDelta } from "../delivery/diff.ts";
+import { locateDelivered } from "../delivery/task.ts";
 import { runningAgents } from "./notices.ts";
 import { racersWith } from "./race.ts";
 
@@ -56,7 +57,7 @@ export async function compareWorktrees(
 }
 
 async function raceOf(ws: Workspace, query: string | undefined): Promise<Worktree[]> {
-  const worktree = (await locate(ws, query)).worktree ?? await locateWorktree(ws, query);
+  const worktree = await locateDelivered(ws, query);
   const racers = racersWith(ws, worktree);
   if (racers.length > 0) return racers;
   throw failure("not_a_race", `${worktree.name} is not part of a race that is still there`, {
