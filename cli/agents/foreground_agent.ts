@@ -4,6 +4,7 @@ import { type Launch, planLaunch } from "../../lib/agents/launch.ts";
 import { requireTmux, tmuxCommand } from "../../lib/agents/tmux.ts";
 import { loadUserSettings } from "../../lib/config/settings.ts";
 import type { Context } from "../../lib/context.ts";
+import { failure } from "../../lib/errors.ts";
 import {
   type AgentHome,
   type AgentJob,
@@ -49,7 +50,11 @@ export async function runAgent(
     runInForeground(ui, ws.context, besideJson(ui, withStdin(keyboard, command)), options);
   if (job.typed && (ui.interactive || keyboard)) {
     await runInOwnTmux(ui, ws, job, run);
-    return agentRunsIn(ws, home.worktree ?? home).find(({ id }) => id === job.id)?.exitCode ?? 1;
+    const started = agentRunsIn(ws, home.worktree ?? home).find(({ id }) => id === job.id);
+    if (started) return started.exitCode ?? 1;
+    throw failure("tmux_failed", `${job.agent} did not start inside tmux`, {
+      hint: "Check that tmux works in this terminal, then use `wt open <name> --agent`.",
+    });
   }
   const options = { ...job.options, input: job.typed && `${job.typed}\n` };
   return await superviseRun(ws, job, {}, async (end) => end(await run(job.command, options)));

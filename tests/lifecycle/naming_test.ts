@@ -165,3 +165,21 @@ ${steps.slice(0, index + 1).join("; ")}; kill -9 $PPID`,
     );
   }
 });
+
+sandboxTest(
+  "wt doctor takes up a request for a name that lost its background work",
+  async (box) => {
+    standIn(box, "namer", ANSWER);
+    box.userSettings(NAMER);
+    // The worker is started through nice.
+    box.program("nice", "exit 0");
+    const app = await box.repo();
+    await app.wt("new", "task");
+    await app.wt("verify");
+    app.remove(".git/wt-state/chores");
+    assert.match((await app.wt("verify", "--json", { code: 1 })).stdout, /naming_abandoned/);
+    await app.wt("doctor");
+    await app.settle();
+    assert.equal((await app.wtJson("status", "task")).branch, "better-name");
+  },
+);

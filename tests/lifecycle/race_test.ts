@@ -56,8 +56,12 @@ sandboxTest(
     assert.match(stdout, /README.md +- +\+1 -1\nnew.txt +\+2 -0 +-\n$/);
     assert.match(box.read(/Log of task-2: (.*)/.exec(stderr)[1]), /new.txt/);
 
+    await app.wt("discard", "task-2", "--yes");
+    await app.wt("restore", "task-2");
+    assert.doesNotMatch((await app.wt("status", "task-2")).stdout, /Log:/);
+
     box.at(racers[0].path).remove();
-    const [gone, left] = await app.wtJson("compare", "task");
+    const [gone, left] = await app.wtJson("compare", "task-2");
     assert.deepEqual([typeof gone.error, left.files.length], ["string", 2]);
     await app.wt("new", "loner", "--no-setup");
     assert.equal((await app.wtJson("compare", "loner", { code: 1 })).error.code, "not_a_race");

@@ -28,7 +28,11 @@ export interface NamingResult {
 
 export const nameInBackground: Chore<{ worktreeId: string }> = async (ws, { worktreeId }) => {
   const [worktree, naming] = [getWorktree(ws.store, worktreeId), getNaming(ws, worktreeId)];
-  if (!naming || worktree?.lifecycle !== "active") return;
+  if (!naming || !worktree) return;
+  if (naming.status === "pending" && worktree.lifecycle === "retired") {
+    const reason = "the worktree was retired first";
+    return updateNaming(ws, worktreeId, { status: "generation_failed", reason });
+  }
   if (naming.status === "pending") await generate(ws, worktree, naming);
   await applySuggestion(ws, worktree);
 };

@@ -4,6 +4,7 @@ import type { ConversationHome } from "../../store/conversations.ts";
 import { getNaming, type Naming } from "../../store/namings.ts";
 import { getRacer } from "../../store/racers.ts";
 import type { Worktree } from "../../store/worktrees.ts";
+import { exists } from "../../system/files.ts";
 import { shellQuote } from "../../system/text.ts";
 import type { Workspace } from "../../workspace.ts";
 import type { Notice, Row } from "../area.ts";
@@ -39,7 +40,7 @@ export function annotateRow(ws: Workspace, { located, listed }: Row): void {
 
 function headlessNotice(ws: Workspace, worktree: Worktree): Notice | undefined {
   const { agent, log, exitCode } = agentRunsIn(ws, worktree).at(-1) ?? {};
-  if (!log) return;
+  if (!log || !exists(log)) return;
   if (!exitCode) return { code: "agent_log", message: `The output of ${agent} is in ${log}` };
   const message = `${agent} exited with ${exitCode}. Log: ${log}`;
   return { code: "agent_failed", label: `${agent} failed`, message };
