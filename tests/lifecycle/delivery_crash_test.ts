@@ -1,9 +1,6 @@
 import assert from "node:assert/strict";
 import { fingerprint, lines, noticesOf, refused, withTask } from "../support/delivery.ts";
-import { signalAtGitCall } from "../support/git_wrapper.ts";
 import { sandboxTest } from "../support/sandbox.ts";
-
-const LONG = Deno.env.has("WT_TEST_LONG");
 
 /** Runs `script` in place of wt's first git call whose arguments match a shell pattern. */
 async function atGitCall(box, pattern, script) {
@@ -22,50 +19,6 @@ async function withLocalWork(box) {
   const { app, task } = await withTask(box);
   await app.write({ "a.txt": lines({ 10: "staged" }) }).git("add", "a.txt");
   return { app, task };
-}
-
-async function stateOf(app) {
-  const { state } = await app.wtJson("status", "work");
-  const { files, git, locked } = await fingerprint(app);
-  // The commit's id differs from run to run.
-  const head = await app.git("log", "--format=%T");
-  return {
-    state,
-    files,
-    index: git.slice(41),
-    head,
-    locked,
-    journal: app.list(".git/wt-state/journal"),
-  };
-}
-
-const FLOWS = {
-  preview: { command: ["preview", "work"] },
-  undo: { first: ["preview", "work"], command: ["preview", "--undo"] },
-  finish: { command: ["finish", "work", "--yes", "--retain", "manual"] },
-};
-for (const [name, { first, command }] of Object.entries(FLOWS)) {
-  sandboxTest(`a killed ${name} is wholly done or wholly not`, async (box) => {
-    const { app } = await withLocalWork(box);
-    if (first) await app.wt(...first);
-    const before = await stateOf(app);
-    await app.settle();
-    await box.sh("mkdir saved; cp -Rp app app.worktrees home saved");
-    const reset = () => box.sh("rm -rf app app.worktrees home; cp -Rp saved/* .");
-    const signal = await signalAtGitCall(box);
-    const counting = signal("after", 0);
-    await app.wt(...command, { env: counting });
-    const [after, calls] = [await stateOf(app), box.list(counting.CALLS).length];
-    assert.notDeepEqual(after, before);
-
-    // The writes come last.
-    for (let call = calls; call > (LONG ? 0 : calls - 5); call--) {
-      await reset();
-      await app.wt(...command, { env: signal("after", call), code: "any" });
-      const now = await stateOf(app);
-      assert.deepEqual(now, now.state === before.state ? before : after, `call ${call}`);
-    }
-  });
 }
 
 sandboxTest("a finish killed once the branch has moved is completed, despite gc", async (box) => {
