@@ -20,25 +20,30 @@ export interface IndexEdit extends Change {
   assumed: boolean;
 }
 
+/** Successive lines of `ls-files` that lie in one folder, which is captured with its slash. */
+const FOLDER_RUN = /[^\t]*\t((?:[^\0]*\/)?)[^\0/]*\0(?:[^\t]*\t\1[^\0/]*\0){0,500}/g;
+
 export async function viewIndex(git: Git, paths: readonly string[]): Promise<IndexView> {
   const entries: Entries = new Map(paths.map((path) => [path, null]));
   const view: IndexView = { entries, skipped: new Set(), assumed: new Set(), obstacles: [] };
-  const folders = new Set(paths.flatMap(parentsOf));
-  let [folder, below] = ["", false];
+  const folders = new Set(["", ...paths.flatMap(parentsOf)]);
   // Git matches every pathspec against every entry, which is slower than listing them all.
-  for (const line of await git.fields(["ls-files", "-z", "--stage", "-v"])) {
-    const tab = line.indexOf("\t");
-    const path = line.slice(tab + 1);
-    const parent = path.slice(0, path.lastIndexOf("/") + 1);
-    if (parent !== folder) [folder, below] = [parent, parentsOf(path).some((p) => entries.has(p))];
-    if (!entries.has(path)) {
-      if (below || folders.has(path)) view.obstacles.push(path);
-    } else if (line[tab - 1] !== "0") {
-      view.obstacles.push(path);
-    } else {
-      entries.set(path, line.slice(2, tab - 2));
-      if (/^s/i.test(line)) view.skipped.add(path);
-      if (/^[a-z]/.test(line)) view.assumed.add(path);
+  const { stdout } = await git.run(["ls-files", "-z", "--stage", "-v"]);
+  for (const [run, folder = ""] of stdout.matchAll(FOLDER_RUN)) {
+    const below = parentsOf(folder).some((above) => entries.has(above));
+    if (!below && !folders.has(folder.slice(0, -1))) continue;
+    for (const line of run.split("\0").slice(0, -1)) {
+      const tab = line.indexOf("\t");
+      const path = line.slice(tab + 1);
+      if (!entries.has(path)) {
+        if (below || folders.has(path)) view.obstacles.push(path);
+      } else if (line[tab - 1] !== "0") {
+        view.obstacles.push(path);
+      } else {
+        entries.set(path, line.slice(2, tab - 2));
+        if (/^s/i.test(line)) view.skipped.add(path);
+        if (/^[a-z]/.test(line)) view.assumed.add(path);
+      }
     }
   }
   return view;

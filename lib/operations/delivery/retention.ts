@@ -77,7 +77,7 @@ export const endRetention: Chore<string> = (ws, id) =>
     const known = getWorktree(ws.store, id);
     const worktree = known && refreshWorktree(ws, known);
     if (worktree?.lifecycle === "active" && worktree.delivery === "delivered") {
-      await cleanUpDelivered(ws, worktree);
+      await cleanUpDelivered({ ...ws, git: ws.git.offline() }, worktree);
     } else {
       writeRecord(ws, { id }, { ...readRecord(ws, { id }), retention: undefined });
     }
