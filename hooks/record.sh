@@ -2,7 +2,7 @@
 # Git runs this hundreds of times in a rebase, so it starts no process that it can do without.
 #
 # Spool lines, where the final dot shows that a line is whole:
-#   @<seconds> .                               the time of the lines that follow
+#   @<seconds> .  or  @t<stamp> .              the time of the lines that follow
 #   <old> <new> <ref> .                        a ref changed; equal oids: it is about to be deleted
 #   checkout <old> <new> <ref> <checkout> .    the ref is HEAD when detached
 
@@ -30,12 +30,10 @@ add_ref() {
 
 append() {
   [ "$lines" ] && read -r file <"$spool/current" || exit
-  # One fetch may report every ref separately. It reads the clock once.
-  read -r process time <"$spool/clock"
-  if [ "$process" != "$PPID" ]; then
-    time=$(date +%s.%N)
-    echo "$PPID $time" 1<>"$spool/clock"
-  fi
+  # Starting `date` would cost a sixth of a commit. A new empty file holds the time as well.
+  stamp=$(($$ % 16384))
+  set -C
+  if true >"$spool/$file.times/$stamp"; then time=t$stamp; else time=$(date +%s.%N); fi
   # The kernel bounds the spool, at 4 MiB.
   trap '' XFSZ
   ulimit -f 8192

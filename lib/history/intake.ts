@@ -17,21 +17,14 @@ import { headMatches, upstreamSettings, visibleHeads } from "./glance.ts";
 import { Ledger } from "./ledger.ts";
 import { Reflogs } from "./reflogs.ts";
 import { arePlain, Replay } from "./replay.ts";
-import {
-  needsRotation,
-  type Offsets,
-  readSpool,
-  type Report,
-  rotateSpool,
-  spoolSizes,
-} from "./spool.ts";
+import { type Offsets, readSpool, type Report, rotateSpool, spoolSizes } from "./spool.ts";
 
 // One process at a time may run these. Each writes events, state and offsets in one transaction.
 
 const ATTEMPTS = 4;
 
 /** Takes in the spool without asking git. Returns false, having done nothing, if git is needed. */
-export function takeInPlainReports(ws: Workspace, heads: readonly Head[]): boolean {
+export async function takeInPlainReports(ws: Workspace, heads: readonly Head[]): Promise<boolean> {
   const cursor = getCursor(ws);
   if (cursor?.upstreamSettings !== upstreamSettings(ws)) return false;
   const sizes = spoolSizes(ws);
@@ -55,7 +48,7 @@ export function takeInPlainReports(ws: Workspace, heads: readonly Head[]): boole
     compareHeads(ledger, Date.now());
     putCursor(ws, { ...cursor, offsets });
   });
-  if (needsRotation(ws, sizes)) rotateSpool(ws, sizes);
+  await rotateSpool(ws, sizes);
   return true;
 }
 
@@ -104,7 +97,7 @@ export async function reconcile(ws: Workspace): Promise<Head[]> {
       };
       if (JSON.stringify(next) !== JSON.stringify(cursor)) putCursor(ws, next);
     });
-    if (needsRotation(ws, sizes)) rotateSpool(ws, sizes);
+    await rotateSpool(ws, sizes);
     return heads;
   }
 }

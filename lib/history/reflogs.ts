@@ -76,17 +76,21 @@ export class Reflogs {
   #findRenames(current: string, eras: Era[], vanished: (name: string) => boolean): void {
     const { ws } = this.ledger;
     const repeats = new Map<string, number>();
+    const tip = knownBranch(ws, current)?.oid;
     let reached = false;
-    for (const { name: to, renamedFrom: from, steps } of eras) {
+    for (const [index, { name: to, renamedFrom: from, steps }] of eras.entries()) {
       if (!from) continue;
       const { oid, time } = steps[0]!;
       // Reflogs count whole seconds, and one second can hold the same rename twice.
       const entry = `${time} ${from} ${to}`;
       repeats.set(entry, (repeats.get(entry) ?? 0) + 1);
       if (!noteRename(ws, `${entry} ${repeats.get(entry)}`)) continue;
-      // GIT_COMMITTER_DATE sets a reflog's times too, so they cannot decide alone.
-      reached ||= time >= this.since || vanished(from) ||
-        (time + 999 >= this.since && (knownBranch(ws, from) !== undefined || !knownBranch(ws, to)));
+      // Is it older than the history? Its time cannot decide alone: that is rounded down, and
+      // GIT_COMMITTER_DATE may have set it.
+      const recent = time + 999 >= this.since;
+      const seenSince = eras.slice(index).some(({ steps }) => steps.some(({ oid }) => oid === tip));
+      reached ||= time >= this.since ||
+        (seenSince ? recent && knownBranch(ws, from) !== undefined : recent || vanished(from));
       const laterOids = steps.slice(1).map((step) => step.oid);
       if (reached) this.#pending.push({ from, to, oid, time, current, laterOids });
     }

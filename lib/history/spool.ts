@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import {
   listFolder,
   lstat,
   makePrivateFolder,
   readText,
-  removeFile,
+  removeTree,
   unlessMissing,
   writeAtomically,
 } from "../system/files.ts";
@@ -32,13 +33,19 @@ export type Report = RefReport | CheckoutReport;
 /** Bytes, by the name of the spool file. */
 export type Offsets = Record<string, number>;
 
-const ROTATE_AT = 1 << 20;
+const ROTATE_AT = 256 << 10;
 const OID = "([0-9a-f]{40}|[0-9a-f]{64})";
+const TIME_LINE = /^@(?:t(\d+)|(\d\S*)) \.$/;
 const REF_LINE = new RegExp(`^${OID} ${OID} (refs/[^ ]+) \\.$`);
 const CHECKOUT_LINE = new RegExp(`^checkout ${OID} ${OID} ([^ ]+) (.*) \\.$`);
 
-export function spoolPath(ws: Workspace, ...parts: string[]): string {
+function spoolPath(ws: Workspace, ...parts: string[]): string {
   return statePath(ws, "spool", ...parts);
+}
+
+/** Empty files, whose modification times are those of a spool file's lines. */
+function stampsFolder(ws: Workspace, name: string): string {
+  return spoolPath(ws, `${name}.times`);
 }
 
 export function spoolSizes(ws: Workspace): Offsets {
@@ -66,19 +73,19 @@ export function readSpool(
     file.seekSync(start, Deno.SeekMode.Start);
     const whole = bytes.subarray(0, file.readSync(bytes) ?? 0).lastIndexOf(0x0a) + 1;
     offsets[name] += whole;
-    return parseReports(decode(bytes.subarray(0, whole)));
+    return parseReports(decode(bytes.subarray(0, whole)), stampsFolder(ws, name));
   });
   return { reports, offsets };
 }
 
-function parseReports(text: string): Report[] {
+function parseReports(text: string, stamps: string): Report[] {
   const now = Date.now();
   let time = now;
   return text.split("\n").flatMap((line): Report | [] => {
+    const [, stamp, seconds] = TIME_LINE.exec(line) ?? [];
+    if (stamp) time = Math.min(now, lstat(join(stamps, stamp))?.mtime?.getTime() ?? now);
     // Where `date` has no %N, the fraction is a letter.
-    if (/^@\d\S* \.$/.test(line)) {
-      time = Math.min(now, Math.floor(parseFloat(line.slice(1)) * 1000));
-    }
+    if (seconds) time = Math.min(now, Math.floor(parseFloat(seconds) * 1000));
     const [, oldOid, newOid, ref, checkout] = REF_LINE.exec(line) ?? CHECKOUT_LINE.exec(line) ?? [];
     if (!ref) return [];
     const change = { time, ref, oldOid: unlessZero(oldOid!), newOid: unlessZero(newOid!) };
@@ -98,8 +105,8 @@ export function currentSpoolFile(ws: Workspace): string | undefined {
 }
 
 export function startSpoolFile(ws: Workspace): void {
-  makePrivateFolder(spoolPath(ws));
-  const name = Math.max(Date.now(), Number(currentSpoolFile(ws) ?? 0) + 1);
+  const name = `${Math.max(Date.now(), Number(currentSpoolFile(ws) ?? 0) + 1)}`;
+  makePrivateFolder(stampsFolder(ws, name));
   writeAtomically(spoolPath(ws, "current"), `${name}\n`);
 }
 
@@ -108,9 +115,14 @@ export function needsRotation(ws: Workspace, sizes: Offsets): boolean {
   return large.length > 0 && large.includes(currentSpoolFile(ws) ?? "");
 }
 
-/** Starts a new file. The last one stays, for a hook that is writing and for other databases. */
-export function rotateSpool(ws: Workspace, sizes: Offsets): void {
-  const last = currentSpoolFile(ws);
-  for (const name of Object.keys(sizes)) if (name !== last) removeFile(spoolPath(ws, name));
+/**
+ * Starts a new file once the current one is large and has been read to `sizes`. That one stays,
+ * for a hook that is still writing and for other databases.
+ */
+export async function rotateSpool(ws: Workspace, sizes: Offsets): Promise<void> {
+  if (!needsRotation(ws, sizes)) return;
+  const last = currentSpoolFile(ws)!;
+  const older = listFolder(spoolPath(ws)).filter(({ name }) => parseInt(name) < Number(last));
+  await Promise.all(older.map(({ name }) => removeTree(spoolPath(ws, name))));
   startSpoolFile(ws);
 }

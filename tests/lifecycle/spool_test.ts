@@ -140,3 +140,22 @@ sandboxTest("plain work costs the next command no git call, however many branche
     "branch-deleted",
   ]);
 });
+
+sandboxTest("an event has the time of its action, also when no stamp can be made", async (box) => {
+  const { app, spool, file } = await hooked(box);
+  const timed = async (script) => {
+    const start = Date.now();
+    await app.sh(script);
+    return [start - 1000, Date.now()];
+  };
+  const first = await timed(COMMIT);
+  await app.wt("status");
+  spool.remove(`${file()}.times`);
+  const second = await timed("git branch undated");
+  Deno.mkdirSync(`${spool.path}/${file()}.times`);
+  const third = await timed("git branch -qD undated");
+  const times = (await events(app)).map(({ time }) => Date.parse(time));
+  for (const [index, [from, to]] of [first, second, third].entries()) {
+    assert.ok(from <= times[index] && times[index] <= to, `${from} ${times[index]} ${to}`);
+  }
+});

@@ -19,7 +19,7 @@ export async function catchUpWithGit(ws: Workspace): Promise<void> {
   if (!looksChanged(ws, heads)) return;
   await withLockIfFree(ws, HISTORY_LOCK, async (ws) => {
     const { takeInPlainReports } = await import("../../history/intake.ts");
-    if (takeInPlainReports(ws, heads)) return;
+    if (await takeInPlainReports(ws, heads)) return;
     if (hasFewBranches(ws)) await updateHistory(ws);
     else requestChore(ws, "history", "reconcile");
   });
