@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { warn } from "../context.ts";
+import { failure } from "../errors.ts";
 import { changeRefs, readRefs } from "../git/refs.ts";
 import {
   markChanges,
@@ -7,7 +8,7 @@ import {
   reapplySparseCheckout,
   stageCommit,
 } from "../git/tracked_files.ts";
-import { type Intent, type Resumer, updateIntent } from "../journal/intents.ts";
+import { type Intent, listIntents, type Resumer, updateIntent } from "../journal/intents.ts";
 import { type CopiedFile, writeLocalFiles } from "../store/local_files.ts";
 import { gitIn, isInPlace, privatePath } from "../store/ownership.ts";
 import {
@@ -44,6 +45,16 @@ type MakeRoom = (path: string) => Promise<void>;
 
 /** Completes a restore. Someone may have worked in the checkout since, so nothing is overwritten. */
 export const resumeUnpacking: Resumer<Unpacking> = async (ws, intent) => {
+  // A creation that is stuck may yet be completed, and its checkout would then lack the files.
+  if (
+    listIntents(ws).some(({ kind, worktreeId }) =>
+      kind === "create" && worktreeId === intent.worktreeId
+    )
+  ) {
+    throw failure("recovery_required", "The checkout is not whole yet", {
+      hint: "Run `wt doctor`.",
+    });
+  }
   const worktree = getWorktree(ws.store, intent.worktreeId);
   const retirement = getRetirement(ws, intent.data.retirement);
   if (!retirement || worktree?.lifecycle !== "active" || !isInPlace(ws, worktree)) return;
