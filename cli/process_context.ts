@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { type Context, type ContextOptions, createContext } from "../lib/context.ts";
 import { failure } from "../lib/errors.ts";
 import { unlessMissing } from "../lib/system/files.ts";
@@ -17,7 +17,8 @@ export function selfCommand(entry: string): Context["self"] {
 
 /** A context from this process's folder and environment, unless the options give others. */
 export function processContext(entry: string, options: Partial<ContextOptions> = {}): Context {
-  const cwd = unlessMissing(() => resolve(options.cwd ?? "."));
+  const { cwd: given = "." } = options;
+  const cwd = unlessMissing(() => resolve(isAbsolute(given) ? "/" : Deno.cwd(), given));
   if (cwd === undefined || !unlessMissing(() => Deno.statSync(cwd))?.isDirectory) {
     throw failure("missing_folder", `${cwd ?? "The current folder"} does not exist`, {
       hint: "Change to an existing folder, or name one with `-C <dir>`.",

@@ -10,7 +10,16 @@ await Deno.remove(bundle, { recursive: true }).catch(() => {});
 // Split, so that a command loads only its own code. Never minified: the minifier inlines a `using`
 // variable that is read once, and then a lock is never released.
 const { success } = await new Deno.Command(Deno.execPath(), {
-  args: ["bundle", "-q", "--code-splitting", "--outdir", bundle, "cli/main.ts"],
+  args: [
+    "bundle",
+    "-q",
+    "--code-splitting",
+    "--import-map",
+    "scripts/bundle_imports.json",
+    "--outdir",
+    bundle,
+    "cli/main.ts",
+  ],
   cwd: root,
 }).spawn().status;
 if (!success) Deno.exit(1);
