@@ -57,7 +57,7 @@ export const DATABASE_ADVICE = "If its folder is read-only here, keep it in the 
 /** Faults of the surroundings, which reach us from Deno, git and SQLite only as text. */
 const KNOWN_FAULTS: [pattern: RegExp, code: string, hint: string][] = [
   [
-    /no space left|disk is full|out of diskspace|quota exceeded|couldn't write '.*\.lock'/i,
+    /no space left|disk is full|out of diskspace|unable to write (file|new index)|quota exceeded|couldn't write '.*\.lock'/i,
     "disk_full",
     "Free some disk space (`wt pool drain` frees wt's own), then run the command again.",
   ],

@@ -1,6 +1,7 @@
 import { commandHelp, mainHelp } from "../cli/help.ts";
 import { commandGroups, ROUTES } from "../cli/routes.ts";
 import { jsonSchemaFor } from "../lib/config/json_schema.ts";
+import { completionGrammar } from "./completion_grammar.ts";
 
 /** What each generated file should hold, by its path in the repository. */
 export async function generatedFiles(): Promise<Record<string, string>> {
@@ -8,6 +9,7 @@ export async function generatedFiles(): Promise<Record<string, string>> {
   return {
     "schema/worktree.schema.json": json(jsonSchemaFor("project")),
     "schema/config.schema.json": json(jsonSchemaFor("user")),
+    "cli/shell/grammar.json": json(await completionGrammar()),
     "docs/commands.md": await commandReference(),
   };
 }

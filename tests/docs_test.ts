@@ -3,7 +3,10 @@ import { dirname, join } from "node:path";
 import { generatedFiles } from "../scripts/generated_files.ts";
 import { ROOT, sandboxTest, WT_BIN } from "./support/sandbox.ts";
 
-const pages = ["README.md", ...[...Deno.readDirSync(`${ROOT}/docs`)].map(({ name }) => `docs/${name}`)];
+const pages = [
+  "README.md",
+  ...[...Deno.readDirSync(`${ROOT}/docs`)].map(({ name }) => `docs/${name}`),
+];
 const read = (path) => Deno.readTextFileSync(join(ROOT, path));
 
 for (const page of pages) {

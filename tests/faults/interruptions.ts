@@ -16,7 +16,7 @@ export function testInterruptions(name) {
       return result;
     });
     const moments = fc.noBias(fc.integer({ min: 30, max: 100 }));
-    const sampled = fc.sample(moments, { seed: name.length, numRuns: LONG ? 60 : 3 });
+    const sampled = await fc.sample(moments, { seed: name.length, numRuns: LONG ? 60 : 3 });
     for (const [round, percent] of sampled.entries()) {
       const signal = round % 3 === 2 ? "SIGINT" : "SIGKILL";
       await attempt(`${signal} at ${percent}% of its time`, async () => {
