@@ -6,11 +6,14 @@ import { ROUTES } from "../routes.ts";
 import { printTimeline } from "../ui/timeline.ts";
 
 const SCREEN_LIMIT = 50;
+/** wt's operations that are not commands of their own. */
+const OTHER_OPERATIONS = ["undo", "retain", "delete-branch"];
 
 export default defineCommand({
   description: `Newest first. The kinds are checkout, branch-created, branch-moved,
 branch-renamed, branch-deleted, upstream-changed, upstream-moved,
-upstream-gone, and the names of wt's commands, such as new and retire.`,
+upstream-gone, the names of wt's commands, such as new and retire, and
+${OTHER_OPERATIONS.join(", ")}.`,
   examples: [
     ["wt log --since 2h", "See what happened over lunch"],
     ["wt log add-history-search", "Follow one worktree"],
@@ -55,7 +58,8 @@ upstream-gone, and the names of wt's commands, such as new and retire.`,
 });
 
 async function requireKinds(kinds: string[]): Promise<void> {
-  const known = [...GIT_EVENT_KINDS, ...Object.keys(ROUTES).map((name) => name.split(" ")[0]!)];
+  const commands = Object.keys(ROUTES).map((name) => name.split(" ")[0]!);
+  const known = [...GIT_EVENT_KINDS, ...commands, ...OTHER_OPERATIONS];
   const unknown = kinds.find((kind) => !known.includes(kind));
   if (unknown === undefined) return;
   const { nearest } = await import("../../lib/system/suggest.ts");

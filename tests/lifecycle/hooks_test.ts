@@ -46,6 +46,12 @@ sandboxTest("uninstall leaves things as they were found, and is remembered", asy
   }
 });
 
+sandboxTest("`wt init` installs the hooks", async (box) => {
+  const app = await box.repo();
+  assert.match((await app.wt("init")).stderr, /Installed git hooks/);
+  assert.ok(await isRecording(app));
+});
+
 sandboxTest("hooks.install = false keeps `wt new` from installing", async (box) => {
   const app = await box.repo({ "worktree.toml": "hooks.install = false" });
   await app.newTask("task");
@@ -69,12 +75,13 @@ sandboxTest("git works, silently, whatever happens to wt's files", async (box) =
   }
 });
 
-sandboxTest("status notices missing scripts, and install mends them", async (box) => {
+sandboxTest("status and verify notice missing scripts, and doctor mends them", async (box) => {
   const app = await box.repo();
   await app.wt("hooks", "install");
   app.remove(".git/wt-state/hooks");
+  assert.match((await app.wt("verify", "--json", { code: 1 })).stdout, /hook_inactive/);
   assert.match((await app.wt("hooks", "status")).stdout, /inactive +wt's scripts are missing/);
-  await app.wt("hooks", "install");
+  await app.wt("doctor");
   assert.ok(await isRecording(app));
 });
 
@@ -149,6 +156,8 @@ sandboxTest("beside husky, both run in every checkout", async (box) => {
     const { stdout } = await app.wt("hooks", "status");
     assert.match(stdout, /husky has the slot\n.* to \.husky\/post-checkout:/);
   }
+  await second.sh("git switch -q two");
+  await app.wt("retire", "two", "--yes");
   await app.wt("hooks", "uninstall");
   assert.equal(await fingerprint(app), before);
   assert.equal(first.has(".husky/_/reference-transaction"), false);

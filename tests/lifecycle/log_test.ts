@@ -158,3 +158,16 @@ sandboxTest("the timeline fits 80 columns and shows no control character", async
   assert.match(screen, /^\d{4}-\d\d-\d\d\n {2}\d\d:\d\d {2}branch-moved +a-task.* \w{7} \\u001b/);
   assert.ok(screen.split("\n").every((line) => line.length <= 80), screen);
 });
+
+sandboxTest("spares are not in the log, and a retired worktree keeps its events", async (box) => {
+  const app = await box.repo();
+  for (const name of ["one", "two"]) {
+    await app.newTask(name);
+    await app.settle();
+  }
+  await app.wt("retire", "two", "--yes");
+  assert.deepEqual((await story(app, "two")).sort(), [
+    ...["branch-created two", "branch-deleted two", "delete-branch two", "new two", "retire two"],
+  ]);
+  assert.equal((await story(app)).length, 7);
+}, { pool: true });
