@@ -31,8 +31,9 @@ export function chainLine(event: HookEvent): string {
   return `sh "${script}" "$@" 2>/dev/null || :`;
 }
 
+/** Whether a hook has that line, or is ours with the user's additions. */
 export function isChained(event: HookEvent, text: string): boolean {
-  return new RegExp(`^[^#\\n]*wt-state/hooks/${event}`, "m").test(text);
+  return new RegExp(`^[^#\\n]*wt-state/hooks/(${event}|record\\.sh)`, "m").test(text);
 }
 
 /** Runs this wt, or nothing once it has been moved or removed. */

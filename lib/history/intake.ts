@@ -13,7 +13,7 @@ import { sleep } from "../system/concurrency.ts";
 import { exists, lstat } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { compareHeads, compareWithGit } from "./compare.ts";
-import { headMatches, upstreamSettings, visibleHeads } from "./glance.ts";
+import { headMatches, looksChanged, upstreamSettings, visibleHeads } from "./glance.ts";
 import { Ledger } from "./ledger.ts";
 import { Reflogs } from "./reflogs.ts";
 import { arePlain, Replay } from "./replay.ts";
@@ -73,6 +73,8 @@ export async function reconcile(ws: Workspace): Promise<Head[]> {
 
     const { reports, offsets } = readSpool(ws, cursor.offsets, sizes);
     const known = knownBranches(ws);
+    // Looking takes no write lock unless there is something to write.
+    if (!looksChanged(ws, heads) && areEqual(known, refs.branches)) return heads;
     const logs = await readEras(ws.git, changedBranches(ws, known, refs, heads, reports));
     // Git may be at work. What it reported while we looked is left for the next command.
     const late = readSpool(ws, offsets, spoolSizes(ws)).reports;
@@ -89,17 +91,20 @@ export async function reconcile(ws: Workspace): Promise<Head[]> {
       new Replay(ledger, reports, evidence).run();
       compareWithGit(ledger, evidence, late);
       const settings = late.length > 0 ? cursor.upstreamSettings : upstreamSettings(ws);
-      const next = {
-        ...cursor,
-        offsets,
-        upstreamSettings: settings,
-        branchCount: refs.branches.size,
-      };
-      if (JSON.stringify(next) !== JSON.stringify(cursor)) putCursor(ws, next);
+      const branchCount = refs.branches.size;
+      putCursor(ws, { ...cursor, offsets, upstreamSettings: settings, branchCount });
     });
     await rotateSpool(ws, sizes);
     return heads;
   }
+}
+
+function areEqual(known: Map<string, KnownBranch>, branches: RefSnapshot["branches"]): boolean {
+  const fields = ["oid", "upstream", "upstreamOid"] as const;
+  return known.size === branches.size &&
+    branches.values().every((now) =>
+      fields.every((key) => known.get(now.name)?.[key] === now[key])
+    );
 }
 
 /** The first look at a repository records its state, and no events. */

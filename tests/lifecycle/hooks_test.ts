@@ -156,8 +156,6 @@ sandboxTest("beside husky, both run in every checkout", async (box) => {
     const { stdout } = await app.wt("hooks", "status");
     assert.match(stdout, /husky has the slot\n.* to \.husky\/post-checkout:/);
   }
-  await second.sh("git switch -q two");
-  await app.wt("retire", "two", "--yes");
   await app.wt("hooks", "uninstall");
   assert.equal(await fingerprint(app), before);
   assert.equal(first.has(".husky/_/reference-transaction"), false);
@@ -233,4 +231,13 @@ sandboxTest("only a plain `git worktree add` with provisioning on starts wt", as
   assert.equal(box.has("started"), false);
   await app.git("worktree", "add", "-q", "../on");
   assert.ok(box.has("started"));
+});
+
+sandboxTest("provisioning is passed over in silence once wt has been removed", async (box) => {
+  const app = await box.repo({ ...INCLUDES, "worktree.toml": "hooks.provision = true" });
+  await app.write({ ".env": "SECRET=1" }).wt("hooks", "install");
+  const launcher = ".git/wt-state/hooks/wt";
+  app.write({ [launcher]: app.read(launcher).replace(/(?<=-e '?)\//g, "/removed/") });
+  assert.equal((await app.run(["git", "worktree", "add", "-q", "../plain"])).stderr, "");
+  assert.equal(box.has("plain/.env"), false);
 });

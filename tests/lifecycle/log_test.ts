@@ -165,9 +165,13 @@ sandboxTest("spares are not in the log, and a retired worktree keeps its events"
     await app.newTask(name);
     await app.settle();
   }
-  await app.wt("retire", "two", "--yes");
+  await app.wt("discard", "two", "--yes");
   assert.deepEqual((await story(app, "two")).sort(), [
-    ...["branch-created two", "branch-deleted two", "delete-branch two", "new two", "retire two"],
+    "branch-created two",
+    "branch-deleted two",
+    "delete-branch two",
+    "discard two",
+    "new two",
   ]);
   assert.equal((await story(app)).length, 7);
 }, { pool: true });

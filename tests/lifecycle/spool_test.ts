@@ -159,3 +159,13 @@ sandboxTest("an event has the time of its action, also when no stamp can be made
     assert.ok(from <= times[index] && times[index] <= to, `${from} ${times[index]} ${to}`);
   }
 });
+
+sandboxTest("with nothing new, list and log need no write lock", async (box) => {
+  const { app } = await hooked(box);
+  await app.newTask("task");
+  await app.wt("log");
+  const database = new DatabaseSync(box.database);
+  database.exec("BEGIN IMMEDIATE");
+  for (const command of ["list", "log"]) assert.equal((await app.wt(command)).stderr, "");
+  database.close();
+});
