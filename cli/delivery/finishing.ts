@@ -1,3 +1,4 @@
+import { retained } from "../../lib/delivery/codes.ts";
 import { command } from "../../lib/delivery/machine.ts";
 import { shortOid } from "../../lib/git/refs.ts";
 import { finishTask } from "../../lib/operations/delivery/finish.ts";
@@ -75,8 +76,7 @@ export function reportCleanup(
   const { ui } = invocation;
   if (cleanup.status === "pending") return tellCondition(ui, cleanup, cleanup.evidence);
   if (cleanup.status === "retained") {
-    ui.tell(`The worktree is kept until ${cleanup.until ?? "you remove it"}`);
-    return tellNext(ui, `Go on in it with ${command("next", worktree)}.`);
+    return tellCondition(ui, retained(worktree, cleanup.until));
   }
   stepOutOf(invocation, worktree.path, ws.git.cwd);
   const { outcome, reason, name } = cleanup.localBranch ?? {};

@@ -12,6 +12,7 @@ import { changeRefs, resolveCommit } from "../git/refs.ts";
 import {
   beginIntent,
   carryOut,
+  endIntent,
   type Intent,
   listIntents,
   updateIntent,
@@ -97,15 +98,17 @@ export function resumeAlteration(ws: Workspace, intent: Intent<Journaled>): Prom
         updateIntent(ws, intent, { decided: true });
         if (site) await catchUpIndex(ws, intent, site, alteration.index);
         await conclude(ws, intent, alteration);
-        return;
+      } else {
+        const copies = copiesPath(ws, intent.id);
+        const changed = site ? takeBackSteps({ ...site, copies }, alteration?.steps ?? []) : [];
+        if (changed.length > 0) throw refuse(recoveryRequired(worktree, changed));
+        await removeTree(copies);
       }
-      const copies = copiesPath(ws, intent.id);
-      const changed = site ? takeBackSteps({ ...site, copies }, alteration?.steps ?? []) : [];
-      if (changed.length > 0) throw refuse(recoveryRequired(worktree, changed));
-      await removeTree(copies);
     } finally {
       unlockIndex(gitDirOf(ws, intent), intent.id);
     }
+    // Before the lock is released, or whoever waits for it would take this for a stuck write.
+    endIntent(ws, intent);
   });
 }
 

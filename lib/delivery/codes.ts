@@ -69,7 +69,7 @@ export function primaryBusy(holder: Task): Condition {
 export function previewDetached(task: Task, why: string, paths?: string[]): Condition {
   return {
     code: "preview_detached",
-    message: `The preview of ${task.name} is detached: ${why}`,
+    message: `The preview is detached: ${why}`,
     hint: `See what is safe with ${command("recover", task)}.`,
     paths,
   };
@@ -95,7 +95,7 @@ export function awaitingCompletion(task: Task): Condition {
 export function cleanupPending(task: Task, fault: string): Condition {
   return {
     code: "cleanup_pending",
-    message: `${task.name} is delivered, but not cleaned up: ${fault}`,
+    message: `Delivered, but not cleaned up: ${fault}`,
     hint: `Deal with that, then run ${command("finish", task)} again.`,
   };
 }
@@ -103,7 +103,9 @@ export function cleanupPending(task: Task, fault: string): Condition {
 export function retained(task: Task, until: string | null): Condition {
   return {
     code: "retained",
-    message: `${task.name} is delivered, and kept until ${until ?? "you remove it"}`,
-    hint: `Go on with ${command("next", task)}, or remove it with ${command("finish", task)}.`,
+    message: `The worktree is kept until ${
+      until ? `${until.slice(0, 16).replace("T", " ")} UTC` : "you remove it"
+    }`,
+    hint: `Go on with ${command("next", task)}; \`wt finish\` removes it.`,
   };
 }

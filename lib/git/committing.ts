@@ -3,7 +3,7 @@ import { failure } from "../errors.ts";
 import { unlessMissing } from "../system/files.ts";
 import { nonEmptyLines } from "../system/text.ts";
 import { type GitConfig, isEnabled, readGitConfig } from "./config.ts";
-import type { Git } from "./git.ts";
+import { type Git, gitFailure } from "./git.ts";
 
 export interface NewCommit {
   tree: string;
@@ -86,10 +86,11 @@ export async function stageTree(git: Git, tree: string): Promise<void> {
 /** Applies a commit's change to a clean checkout, and leaves conflicts marked in their files. */
 export async function applyWithMarkers(git: Git, commit: string): Promise<string[]> {
   const args = ["cherry-pick", "--no-commit", commit];
-  await git.withoutHooks().with({ config: { "rerere.enabled": "false" } }).run(args, {
-    allow: [1],
-  });
-  return await git.fields(["diff-files", "-z", "--name-only", "--diff-filter=U"]);
+  const picking = git.withoutHooks().with({ config: { "rerere.enabled": "false" } });
+  const result = await picking.run(args, { allow: [1] });
+  const conflicts = await git.fields(["diff-files", "-z", "--name-only", "--diff-filter=U"]);
+  if (result.code !== 0 && conflicts.length === 0) throw gitFailure(args, result);
+  return conflicts;
 }
 
 /** Moves checked-out submodules to the commits that the index names. */
