@@ -42,7 +42,7 @@ export async function runCommitHooks(
   const project = await loadProject(ws, worktree.project);
   if (worktree.setup !== "done") await provision(ws, worktree, { project });
   const staged = newStagingPath(baseDirFor(ws, project.settings));
-  const intent = beginIntent(ws, "commit-hooks", worktree.id, staged);
+  const intent = beginIntent(ws, "commit-hooks", worktree.id, { staged });
   return await carryOut(ws, intent, removeHookCheckout, async () => {
     const git = ws.git.at(staged);
     await stageCheckout(ws, staged, await wrapInCommit(ws.git, wanted.tree, [wanted.parent]));
@@ -71,4 +71,5 @@ export async function runCommitHooks(
   });
 }
 
-export const removeHookCheckout: Resumer<string> = (ws, { data }) => removeStaged(ws, data);
+export const removeHookCheckout: Resumer<{ staged: string }> = (ws, { data }) =>
+  removeStaged(ws, data.staged);
