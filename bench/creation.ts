@@ -24,9 +24,9 @@ export async function creation(bench: Bench): Promise<void> {
 }
 
 /** Plain git, then a way to get dependencies. The checkout is removed again, untimed. */
-function byHand(bench: Bench, repo: string, dependencies: "cp -a" | "npm ci"): Side {
+export function byHand(bench: Bench, repo: string, dependencies: string): Side {
   const path = join(bench.root, "by-hand");
-  const install = dependencies === "npm ci" ? "npm ci" : `cp -a '${repo}/node_modules' .`;
+  const install = dependencies === "cp -a" ? `cp -a '${repo}/node_modules' .` : dependencies;
   return {
     run: () =>
       bench.sh(
@@ -39,7 +39,7 @@ function byHand(bench: Bench, repo: string, dependencies: "cp -a" | "npm ci"): S
   };
 }
 
-function wtNew(bench: Bench, repo: string, before: () => void): Side {
+export function wtNew(bench: Bench, repo: string, before: () => void): Side {
   let path = "";
   return {
     before,
@@ -83,7 +83,7 @@ async function withoutSpare(
   const installs = name !== "big";
   const cached = wtNew(bench, repo, () => keepSpares(bench, repo, 0));
   const goals = installs ? { "npm ci": 1 / 8, "cp -a": 1 } : { "cp -a": 1 };
-  for (const [way, goal] of Object.entries(goals) as ["npm ci" | "cp -a", number][]) {
+  for (const [way, goal] of Object.entries(goals)) {
     await compare({
       name: `\`wt new\`, no spare${installs ? ", cached" : ""}, ${name}`,
       subject: cached,

@@ -100,21 +100,22 @@ export function bigRepository(bench: Bench, name = "big"): string {
   return bench.repository(name, { ...LOCAL_FILES, ...sourceFiles(50_000) });
 }
 
-/** 2,800 tracked files, and 17,000 in `node_modules` from 340 local tarballs. */
+/** 2,800 tracked files, 340 of them tarballs that put 17,000 files in `node_modules`. */
 export function appRepository(bench: Bench, name = "app", scripts = {}): string {
-  const dependencies = packedDependencies(bench, 340, 49);
+  const dependencies = packedDependencies(bench, name, 340, 49);
   const manifest = JSON.stringify({ name, version: "1.0.0", scripts, dependencies });
-  const files = { ...LOCAL_FILES, ...sourceFiles(2800), "package.json": manifest };
+  const files = { ...LOCAL_FILES, ...sourceFiles(2456), "package.json": manifest };
   return bench.repository(name, files, (path) => bench.run(path, "npm", "install"));
 }
 
-/** Packs packages outside the repository, and returns them as a `dependencies` table. */
+/** Packs packages into the `vendor` folder of a repository to be, and returns them as a `dependencies` table. */
 export function packedDependencies(
   bench: Bench,
+  repository: string,
   packages: number,
   filesEach: number,
 ): Record<string, string> {
-  const folder = Deno.makeTempDirSync({ dir: bench.root, prefix: "packages-" });
+  const folder = join(bench.root, repository, "vendor");
   const names = Array.from({ length: packages }, (_, n) => `dependency-${n}`);
   for (const name of names) {
     writeFiles(join(folder, name, "package"), {
@@ -123,5 +124,5 @@ export function packedDependencies(
     });
   }
   bench.sh(folder, 'for name in *; do tar czf "$name.tgz" -C "$name" package; rm -r "$name"; done');
-  return Object.fromEntries(names.map((name) => [name, `file:${join(folder, name)}.tgz`]));
+  return Object.fromEntries(names.map((name) => [name, `file:vendor/${name}.tgz`]));
 }
