@@ -240,3 +240,28 @@ sandboxTest("next brings a retired task back, beside its published branch", asyn
   assert.deepEqual([next.branch, await task.git("rev-parse", "HEAD")], ["work-2", head]);
   assert.deepEqual([task.read(".env"), await task.git("status", "--porcelain")], ["A=2\n", ""]);
 });
+
+sandboxTest("next follows a submodule that the primary moved, and reruns setup", async (box) => {
+  const library = await box.repo({}, "library");
+  const app = await box.repo({ "worktree.toml": `setup = "echo ran >> ${box.path}/setups"` });
+  await app.git("submodule", "add", "-q", library.path, "lib");
+  await app.commit();
+  await app.wt("trust", "--yes");
+  const task = (await app.newTask("work")).write({ b: "b\n" });
+  await app.wt("finish", "work", "--yes", "--retain", "manual");
+  await library.commit({ more: "more\n" });
+  await app.at("lib").git("pull", "-q", "origin", "main");
+  await app.commit();
+  await task.wt("next");
+  assert.deepEqual([task.has("lib/more"), await task.git("status", "--porcelain")], [true, ""]);
+  assert.equal(box.read("setups"), "ran\nran\n");
+});
+
+sandboxTest("forgetting a delivered task leaves none of its refs or records", async (box) => {
+  const { app } = await withTask(box);
+  await app.wt("finish", "work", "--yes");
+  await app.settle();
+  await app.wt("storage", "forget", "work", "--yes");
+  assert.equal(await app.git("for-each-ref", "refs/wt/delivery"), "");
+  assert.deepEqual(app.list(".git/wt-state/delivery/tasks"), []);
+});

@@ -153,3 +153,15 @@ sandboxTest("a primary that is busy, on no branch or absent is refused", async (
   assert.deepEqual(await committed(box.at("main")), ["A b"]);
   assert.equal(await box.at("main").git("status", "--porcelain"), "");
 });
+
+sandboxTest("a rename that changes only case goes in and out", async (box) => {
+  const { app, task } = await withTask(box);
+  await task.git("mv", "README.md", "Readme.md");
+  await roundTrip(app, () => assert.ok(app.list().includes("Readme.md")));
+});
+
+sandboxTest("a name that is not UTF-8 is refused, not dropped", async (box) => {
+  const { app, task } = await withTask(box);
+  await task.sh("echo x > \"$(printf 'caf\\351')\"");
+  await refused(app, "unsupported_path", "finish", "work", "--yes");
+}, { ignore: Deno.build.os === "darwin" });

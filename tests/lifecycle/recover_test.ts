@@ -117,3 +117,12 @@ sandboxTest(
     assert.deepEqual(await committed(app), ["M a.txt", "A new/b.txt"]);
   },
 );
+
+sandboxTest("verify reports a lost receipt, and doctor frees the task", async (box) => {
+  const { app } = await previewed(box);
+  await app.wt("verify");
+  app.remove(".git/wt-state/delivery/preview.json");
+  assert.match((await app.wt("verify", { code: 1 })).stdout, /delivery_record_missing/);
+  await app.wt("doctor");
+  assert.equal((await app.wtJson("status", "work")).state, "working");
+});

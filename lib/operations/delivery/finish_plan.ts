@@ -10,6 +10,7 @@ import { requireText, type ReviewPin, reviewToDeliver } from "../../delivery/rev
 import { notingDetachment } from "../../delivery/undo.ts";
 import { refusal } from "../../errors.ts";
 import type { Worktree } from "../../store/worktrees.ts";
+import { startEarly } from "../../system/concurrency.ts";
 import type { Workspace } from "../../workspace.ts";
 import type { Retention } from "./retention.ts";
 import { withTask } from "./task.ts";
@@ -100,11 +101,13 @@ export async function prepareFinish(
   if (receipt?.branch && receipt.branch !== branch && !keepLaterEdits) {
     throw refuse(previewDetached(worktree, `the primary went from ${receipt.branch} to ${branch}`));
   }
-  const review = await reviewToDeliver(ws, worktree, content, pin);
-  const [landing, concerns] = await Promise.all([
+  const rest = startEarly(Promise.all([
     landOn(ws, worktree, content, head),
     findConcerns(ws, worktree, branch),
-  ]);
+  ]));
+  // A stale review is the first thing to know, so it is awaited first.
+  const review = await reviewToDeliver(ws, worktree, content, pin);
+  const [landing, concerns] = await rest;
   const plan = {
     name: worktree.name,
     primary: root,

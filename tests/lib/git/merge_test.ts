@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { createContext } from "../../lib/context.ts";
-import { readGitConfig } from "../../lib/git/config.ts";
-import { Git } from "../../lib/git/git.ts";
-import { mergeTrees } from "../../lib/git/merge.ts";
-import { snapshotCheckout } from "../../lib/git/snapshot.ts";
-import { sandboxTest } from "../support/sandbox.ts";
+import { createContext } from "../../../lib/context.ts";
+import { readGitConfig } from "../../../lib/git/config.ts";
+import { Git } from "../../../lib/git/git.ts";
+import { mergeTrees } from "../../../lib/git/merge.ts";
+import { snapshotCheckout } from "../../../lib/git/snapshot.ts";
+import { sandboxTest } from "../../support/sandbox.ts";
 
 const gitAt = ({ path, box }) =>
   new Git(createContext({ cwd: path, env: box.env, self: ["wt"] }), path);

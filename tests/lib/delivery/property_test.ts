@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import * as fc from "npm:fast-check@5.0.1";
-import { createContext } from "../../lib/context.ts";
-import { createWorktree } from "../../lib/operations/create.ts";
-import { finishTask } from "../../lib/operations/delivery/finish.ts";
-import { previewTask, undoPreview } from "../../lib/operations/delivery/preview.ts";
-import { openWorkspace } from "../../lib/operations/open_workspace.ts";
-import { filesOf, fingerprint } from "../support/delivery.ts";
-import { sandboxTest, WT_BIN } from "../support/sandbox.ts";
+import { createContext } from "../../../lib/context.ts";
+import { createWorktree } from "../../../lib/operations/create.ts";
+import { finishTask } from "../../../lib/operations/delivery/finish.ts";
+import { previewTask, undoPreview } from "../../../lib/operations/delivery/preview.ts";
+import { openWorkspace } from "../../../lib/operations/open_workspace.ts";
+import { filesOf, fingerprint } from "../../support/delivery.ts";
+import { sandboxTest, WT_BIN } from "../../support/sandbox.ts";
 
 const LONG = Deno.env.has("WT_TEST_LONG");
 const TEXTS = [

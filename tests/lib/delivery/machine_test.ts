@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { stateAfter } from "../../lib/delivery/machine.ts";
+import { stateAfter } from "../../../lib/delivery/machine.ts";
 
 const EVENTS = "ready preview undo checkpoint continue finish discard detach hand-off next".split(
   " ",

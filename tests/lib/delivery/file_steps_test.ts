@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { takeBackSteps, takeSteps } from "../../lib/delivery/file_steps.ts";
-import { filesOf } from "../support/delivery.ts";
-import { sandboxTest } from "../support/sandbox.ts";
+import { takeBackSteps, takeSteps } from "../../../lib/delivery/file_steps.ts";
+import { filesOf } from "../../support/delivery.ts";
+import { sandboxTest } from "../../support/sandbox.ts";
 
 const file = (copy) => ({ kind: "file", mode: 0o600, copy });
 const STEPS = [
