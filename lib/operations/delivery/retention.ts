@@ -54,9 +54,9 @@ export function cleanUpDelivered(ws: Workspace, target: Worktree): Promise<Clean
       writeRecord(ws, worktree, { deliveries });
       return { status: "retired", localBranch };
     } catch (error) {
-      const { message, evidence, hint, details } = toWtError(error);
+      const { kind, message, evidence, hint, details } = toWtError(error);
       const cleanupFault = (details.blockers as Notice[] | undefined)?.[0]?.message ?? message;
-      writeRecord(ws, worktree, { deliveries, cleanupFault });
+      if (kind !== "interrupted") writeRecord(ws, worktree, { deliveries, cleanupFault });
       const condition = cleanupPending(worktree, cleanupFault);
       return { status: "pending", ...condition, evidence: [...evidence, ...hint ? [hint] : []] };
     }
