@@ -6,8 +6,9 @@ import { defineCommand, flag } from "../command.ts";
 import { stepOutOf } from "../ui/shell_directory.ts";
 
 export default defineCommand({
-  description: `Does what \`wt discard\` does without asking, fetches origin, and has a clean spare
-made in the background. The folder is never used again; \`wt restore\` undoes it.`,
+  description: `Does what \`wt discard\` does without asking, fetches origin, and has a clean
+spare made in the background. The folder is never used again, and \`wt restore\`
+undoes the release.`,
   examples: [['wt release "$dir"', "Give back what `wt acquire` gave"]],
   args: [{
     name: "path",

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { listFolder, lstat, readText } from "../system/files.ts";
+import { listFolder, lstat, readText, realPath, writeAtomically } from "../system/files.ts";
 import type { GitConfig } from "./config.ts";
 import type { Git } from "./git.ts";
 
@@ -26,7 +26,7 @@ export async function listCheckouts(git: Git): Promise<Checkout[]> {
     );
     if (fields.has("bare")) return [];
     return {
-      path: fields.get("worktree")!,
+      path: canonical(fields.get("worktree")!),
       head: /[^0]/.test(fields.get("HEAD") ?? "") ? fields.get("HEAD")! : null,
       branch: fields.get("branch")?.replace(/^refs\/heads\//, "") ?? null,
       locked: fields.get("locked") ?? null,
@@ -45,14 +45,23 @@ export function listPrivateGitDirs(commonDir: string): string[] {
 /** Where a private git directory says its checkout is. */
 export function registeredPath(gitDir: string): string | undefined {
   const pointer = readText(join(gitDir, "gitdir"))?.replace(/\n$/, "");
-  return pointer ? dirname(resolve(gitDir, pointer)) : undefined;
+  return pointer ? canonical(dirname(resolve(gitDir, pointer))) : undefined;
 }
 
 /** Where a checkout's `.git` file says its private git directory is. */
 export function linkedGitDir(path: string): string | undefined {
   if (!lstat(join(path, ".git"))?.isFile) return;
   const pointer = /^gitdir: (.+)/.exec(readText(join(path, ".git")) ?? "")?.[1];
-  return pointer && resolve(path, pointer);
+  return pointer && canonical(resolve(canonical(path), pointer));
+}
+
+/** Git keeps a path as it was first written, though a link may have taken a folder's place since. */
+function canonical(path: string): string {
+  try {
+    return realPath(path);
+  } catch {
+    return path; // Someone else's checkout may lie where this user cannot look.
+  }
 }
 
 /** Registers an empty, detached checkout. Needs the repository lock. */
@@ -98,9 +107,13 @@ export async function moveCheckout(git: Git, from: string, to: string): Promise<
   await git.run(["worktree", "move", from, to]);
 }
 
-/** Mends the two pointers between a checkout and its private git directory. */
-export async function repairCheckouts(git: Git, paths: readonly string[]): Promise<void> {
-  await git.run(["worktree", "repair", ...paths]);
+/**
+ * Points a checkout and a private git directory at each other. Needs the repository lock.
+ * `git worktree repair` would also take over whatever lies at every other registered path.
+ */
+export function linkCheckout(path: string, gitDir: string): void {
+  Deno.writeTextFileSync(join(path, ".git"), `gitdir: ${gitDir}\n`);
+  writeAtomically(join(gitDir, "gitdir"), `${join(path, ".git")}\n`, 0o644);
 }
 
 /** Runs post-checkout as `git worktree add` would have. */

@@ -43,6 +43,18 @@ export async function differIn(git: Git, a: string, b: string, globs: string[]):
   return a !== b && !await git.succeeds(["diff-tree", "-r", "--quiet", a, b, "--", ...paths]);
 }
 
+export async function hasFolder(git: Git, commit: string, folder: string): Promise<boolean> {
+  const entry = await git.text([
+    "ls-tree",
+    "-d",
+    "--full-tree",
+    commit,
+    "--",
+    `:(literal)${folder}`,
+  ]);
+  return entry !== "";
+}
+
 /** A regular file's content in a commit; `undefined` if it is not there. */
 export async function readCommittedFile(
   git: Git,

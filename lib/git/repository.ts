@@ -65,7 +65,8 @@ export async function locateRepository(
   if (/^fatal: not a git repository: .*\/worktrees\//m.test(stderr)) {
     throw failure("unlinked_checkout", `${git.cwd} has lost the link to its repository`, {
       evidence: nonEmptyLines(stderr),
-      hint: "Run `wt doctor` in the primary checkout.",
+      hint: "Run `wt doctor` in the primary checkout. If this folder was retired as missing," +
+        " run `wt restore` there, and copy your files over.",
     });
   }
   if (!commonDir || !gitDir) {

@@ -6,6 +6,7 @@ import { defaultBranch } from "../git/refs.ts";
 import { shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { fetchOrigin, resolveBase } from "../worktrees/base.ts";
+import { isForeignBranch } from "../worktrees/foreign.ts";
 import { requireValidBranchName } from "../worktrees/naming.ts";
 import { createWorktree } from "./create.ts";
 import { createForBranch, findBranch } from "./open_branch.ts";
@@ -30,6 +31,11 @@ export async function acquireWorktree(
   if (fetch) await fetchOrigin(ws);
 
   const existing = branch === undefined ? undefined : await findBranch(ws, branch);
+  if (existing && isForeignBranch(ws, existing.branch)) {
+    throw refusal("foreign", `${existing.branch} holds someone else's code`, {
+      hint: `Read it with \`wt open ${shellQuote(existing.branch)}\`, then run \`wt setup\`.`,
+    });
+  }
   if (existing) {
     const holder = (await listCheckouts(ws.git)).find(({ branch }) => branch === existing.branch);
     if (!holder) return await createForBranch(ws, existing, { operation: "acquire" });

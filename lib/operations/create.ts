@@ -2,7 +2,8 @@ import { loadIncludeRules } from "../config/include.ts";
 import { currentProject, type Project } from "../config/settings.ts";
 import { untrustedCommands } from "../config/trust.ts";
 import { inform } from "../context.ts";
-import { usageError } from "../errors.ts";
+import { failure, usageError } from "../errors.ts";
+import { hasFolder } from "../git/commits.ts";
 import { withLock, worktreeLock } from "../journal/locks.ts";
 import { type IncludedFiles, selectIncludedFiles } from "../provision/included_files.ts";
 import type { Worktree } from "../store/worktrees.ts";
@@ -12,6 +13,7 @@ import type { Workspace } from "../workspace.ts";
 import { type Base, describeBase, resolveBase } from "../worktrees/base.ts";
 import { baseDirFor } from "../worktrees/base_dir.ts";
 import { createCheckout, type CreationRequest } from "../worktrees/creation.ts";
+import { isForeignBase } from "../worktrees/foreign.ts";
 import { placeNewBranch, placeSlug, requireValidBranchName } from "../worktrees/naming.ts";
 import { randomSlug, slugify } from "../worktrees/slug.ts";
 import { findSpare } from "../worktrees/spares.ts";
@@ -65,7 +67,11 @@ export async function createWorktree(ws: Workspace, options: CreateOptions = {})
   const base = await resolving;
   inform(ws.context, describeBase(base));
   const baseDir = baseDirFor(ws, settings);
-  const start = { baseRef: base.ref, baseOid: base.oid };
+  const start = {
+    baseRef: base.ref,
+    baseOid: base.oid,
+    foreign: isForeignBase(ws, base, options.base),
+  };
   const created = await createAndProvision(ws, project, { ...options, headStart }, {
     operation: options.operation ?? "new",
     seed: { id: newId(), project: project.folder, ...start, task, title },
@@ -118,10 +124,16 @@ export async function createAndProvision(
 ): Promise<Provisioned> {
   const { setup, onCheckout } = options;
   const { seed, commit } = request;
-  const { included, nextSpare } = options.headStart ??
+  // What was started for the user's own code must not go to someone else's.
+  const { included, nextSpare } = !seed.foreign && options.headStart ||
     startPreparing(ws, project, commit, { setup, foreign: seed.foreign });
   // An unreadable file must stop us before anything is made.
   await loadIncludeRules(ws, project.folder);
+  if (project.folder && !await hasFolder(ws.git, commit, project.folder)) {
+    throw failure("project_missing", `${project.folder} is not in the commit to start from`, {
+      hint: "Commit it, then name that branch with --base.",
+    });
+  }
   return await withLock(ws, worktreeLock(seed), async (ws) => {
     const worktree = await createCheckout(ws, { ...request, nextSpare });
     await onCheckout?.(ws, worktree);

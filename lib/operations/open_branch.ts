@@ -7,6 +7,7 @@ import { newId, shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { describeBase, resolveBase, splitRemoteBranch } from "../worktrees/base.ts";
 import { baseDirFor } from "../worktrees/base_dir.ts";
+import { isForeignBranch } from "../worktrees/foreign.ts";
 import { placeBranch, type Placement } from "../worktrees/naming.ts";
 import { createAndProvision } from "./create.ts";
 import type { Provisioned } from "./provision.ts";
@@ -58,7 +59,14 @@ export async function createForBranch(
   const baseDir = baseDirFor(ws, project.settings);
   return await createAndProvision(ws, project, { setup }, {
     operation,
-    seed: { id: newId(), project: project.folder, baseRef: base.ref, baseOid: base.oid, task: "" },
+    seed: {
+      id: newId(),
+      project: project.folder,
+      baseRef: base.ref,
+      baseOid: base.oid,
+      task: "",
+      foreign: isForeignBranch(ws, branch),
+    },
     commit,
     baseDir,
     place: (ws) => ({ ...placeBranch(ws, baseDir, branch), createBranch: !!upstream, upstream }),

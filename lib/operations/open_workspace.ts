@@ -56,5 +56,8 @@ async function catchUp(ws: Workspace): Promise<void> {
 function hideDatabase(ws: Workspace): void {
   const path = pathInCheckout(ws, realPath(ws.context.databasePath));
   if (!path) return;
-  excludePaths(ws.repository.commonDir, ["", "-wal", "-shm", "-lock"].map((end) => path + end));
+  excludePaths(
+    ws.repository.commonDir,
+    ["", "-wal", "-shm", "-lock", ".damaged"].map((end) => path + end),
+  );
 }

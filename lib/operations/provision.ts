@@ -1,12 +1,14 @@
+import { join } from "node:path";
 import { loadProject, type Project } from "../config/settings.ts";
 import { untrustedCommands, untrustedError } from "../config/trust.ts";
 import { warn } from "../context.ts";
 import { toWtError, WtError } from "../errors.ts";
 import { withLock, worktreeLock } from "../journal/locks.ts";
 import { runProjectCommand, setupLogPath } from "../provision/commands.ts";
-import { installDependencies } from "../provision/dependencies.ts";
+import { clearWayForLocalFiles, installDependencies } from "../provision/dependencies.ts";
 import { plannedInstalls } from "../provision/detect_installs.ts";
 import { type IncludedFiles, selectIncludedFiles } from "../provision/included_files.ts";
+import type { InstallSite } from "../provision/install.ts";
 import { addLocalFiles, type LocalFilesReport } from "../provision/local_files.ts";
 import { assignPorts } from "../provision/ports.ts";
 import { initialiseSubmodules } from "../provision/submodules.ts";
@@ -68,12 +70,15 @@ export function provision(
       if (!finished) worktree = updateWorktree(ws, worktree, { setup: "running" });
       await initialiseSubmodules(ws, gitIn(ws, worktree));
       const included = await (options.included ?? selectIncludedFiles(ws, project.folder));
+      const fresh = options.fresh ?? false;
+      const links = project.settings.link.map((link) => join(project.folder, link));
+      await clearWayForLocalFiles(siteOf(ws, worktree, fresh), [...included.paths, ...links]);
       const files = await addLocalFiles(ws, worktree, project, included);
       worktree = await assignPorts(ws, worktree, project.settings.ports);
       if (finished) return { worktree, path, files };
 
       const done = options.setup !== false &&
-        await installAndSetUp(ws, worktree, project, options.fresh ?? false);
+        await installAndSetUp(ws, worktree, project, fresh);
       worktree = updateWorktree(ws, worktree, { setup: done ? "done" : "pending" });
       for (const area of done ? AREAS : []) await area.afterSetup?.(ws, worktree);
       return { worktree: refreshWorktree(ws, worktree), path, files };
@@ -95,14 +100,14 @@ async function installAndSetUp(
   const untrusted = untrustedCommands(ws, project, ["install", "setup"]);
   removeFile(setupLogPath(ws, worktree));
   if (!untrusted.includes("install")) {
-    const site = {
-      path,
-      gitDir: privatePath(ws, worktree),
-      env: checkoutEnvironment(ws, worktree),
-    };
     const localFiles = readLocalFiles(ws, worktree).copied.map(({ path }) => path);
     const installs = plannedInstalls(path, project);
-    const { uncached } = await installDependencies(ws, site, installs, { localFiles, fresh });
+    const { uncached } = await installDependencies(
+      ws,
+      siteOf(ws, worktree, fresh),
+      installs,
+      localFiles,
+    );
     if (uncached && fresh) requestCaching(ws, project, worktree);
   }
   if (untrusted.length > 0) {
@@ -115,6 +120,11 @@ async function installAndSetUp(
     await runProjectCommand(ws, started, project, "setup");
   }
   return true;
+}
+
+function siteOf(ws: Workspace, worktree: Worktree, fresh: boolean): InstallSite {
+  const env = checkoutEnvironment(ws, worktree);
+  return { path: worktree.path, gitDir: privatePath(ws, worktree), env, fresh };
 }
 
 function retryCommand({ name }: Worktree): string {

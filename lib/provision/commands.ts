@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import type { Project } from "../config/settings.ts";
 import { type CommandKey, untrustedCommands, untrustedError } from "../config/trust.ts";
 import { type Context, step } from "../context.ts";
 import { failure } from "../errors.ts";
 import { checkoutEnvironment } from "../store/environment.ts";
-import { privatePath, projectPath } from "../store/ownership.ts";
+import { privatePath } from "../store/ownership.ts";
 import type { Worktree } from "../store/worktrees.ts";
 import { type CommandLine, runLogged, type SpawnOptions } from "../system/process.ts";
 import { formatSpan } from "../system/text.ts";
@@ -59,7 +60,7 @@ export async function runProjectCommand(
   await runJob(ws.context, ["/bin/sh", "-c", command], {
     stage: key,
     label: command,
-    cwd: projectPath(worktree),
+    cwd: join(worktree.path, worktree.project),
     env: checkoutEnvironment(ws, worktree),
     log: setupLogPath(ws, worktree),
   });

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { inform } from "../context.ts";
 import { toWtError } from "../errors.ts";
 import { readStatus } from "../git/status.ts";
+import { isWithin } from "../system/files.ts";
 import { shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import type { DetectedInstall } from "./detect_installs.ts";
@@ -9,13 +10,20 @@ import { ignoreOutputs, type InstallSite, runInstall } from "./install.ts";
 import { isReusable, obtainPrepared } from "./reuse/ahead.ts";
 import { readCacheEntry } from "./reuse/cache.ts";
 import { installKey } from "./reuse/key.ts";
-import { notePrepared, type PreparedInstall, removePrepared } from "./reuse/prepared.ts";
+import {
+  notePrepared,
+  type PreparedInstall,
+  readPrepared,
+  removePrepared,
+} from "./reuse/prepared.ts";
 
-export interface DependencyOptions {
-  /** The files that wt copied in. */
-  localFiles: readonly string[];
-  /** Nobody has been given the checkout yet, so it holds just what wt put there. */
-  fresh: boolean;
+/** Removes a prepared install that was interrupted, or that a local file would be copied into. */
+export async function clearWayForLocalFiles(
+  site: InstallSite,
+  localFiles: readonly string[],
+): Promise<void> {
+  const inTheWay = (output: string) => localFiles.some((path) => isWithin(path, output));
+  if (!site.fresh || readPrepared(site)?.outputs.some(inTheWay)) await removePrepared(site);
 }
 
 /**
@@ -26,11 +34,11 @@ export async function installDependencies(
   ws: Workspace,
   site: InstallSite,
   installs: readonly DetectedInstall[],
-  { localFiles, fresh }: DependencyOptions,
+  localFiles: readonly string[],
 ): Promise<{ uncached: boolean }> {
-  if (!fresh) await removePrepared(site);
   const reusable = installs.find(isReusable);
-  const unchanged = reusable && (fresh || (await readStatus(ws.git.at(site.path))).length === 0);
+  const unchanged = reusable &&
+    (site.fresh || (await readStatus(ws.git.at(site.path))).length === 0);
   const key = unchanged ? await installKey(ws, site.path, reusable, localFiles) : undefined;
   const prepared = await obtainPrepared(ws, site, key);
   for (const install of installs) {

@@ -17,7 +17,7 @@ const INSTALLERS: Installer[] = [bun, pnpm, yarn, deno, npm, go, cargo, uv];
 
 export const CUSTOM = "custom";
 
-const LOCKFILE = /[-.]lock|shrinkwrap/;
+export const LOCKFILE = /[-.]lock|shrinkwrap/;
 
 export interface DetectedInstall extends Install {
   installer: string;

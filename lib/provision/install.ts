@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Environment } from "../context.ts";
 import { failure } from "../errors.ts";
 import { excludePaths, ignoredAmong, trackedUnder } from "../git/ignore.ts";
@@ -7,7 +7,7 @@ import { exists, lstat, removeFile, unlessMissing } from "../system/files.ts";
 import { type CommandLine, findProgram } from "../system/process.ts";
 import type { Workspace } from "../workspace.ts";
 import { runJob, SETUP_LOG } from "./commands.ts";
-import { CUSTOM, type DetectedInstall } from "./detect_installs.ts";
+import { CUSTOM, type DetectedInstall, LOCKFILE } from "./detect_installs.ts";
 
 /** A checkout that dependencies are installed in. */
 export interface InstallSite {
@@ -16,6 +16,8 @@ export interface InstallSite {
   gitDir: string;
   /** The variables for the project's own command. */
   env: Environment;
+  /** Nobody has been given the checkout yet, so it holds just what wt put there. */
+  fresh: boolean;
 }
 
 /** Runs an install's commands, and puts back the files that they were not meant to change. */
@@ -32,21 +34,25 @@ export async function runInstall(
     if (!findProgram(ws.context, command[0])) {
       throw failure("missing_program", `This project needs ${command[0]}, which is not on PATH`);
     }
-    using _kept = keepFiles(install.keep.map((name) => join(cwd, name)));
+    using _kept = keepFiles(install.keep.map((name) => join(cwd, name)), site.fresh);
     const label = custom ? command.at(-1)! : command.join(" ");
     await runJob(ws.context, command, { ...options, stage: "install", label });
   }
 }
 
-/** Puts these files back as they are now, or removes them if they are absent now. */
-function keepFiles(paths: string[]): Disposable {
+/**
+ * Removes a lockfile that is absent now. In a fresh checkout it also puts the other files back as
+ * they are now; in one that is in use, a change may be the user's.
+ */
+function keepFiles(paths: string[], fresh: boolean): Disposable {
   const read = (path: string) => unlessMissing(() => Deno.readFileSync(path));
   const before = paths.map((path) => ({ path, bytes: read(path) }));
   return {
     [Symbol.dispose]() {
       for (const { path, bytes } of before) {
-        if (!bytes) removeFile(path);
-        else if (read(path)?.toBase64() !== bytes.toBase64()) Deno.writeFileSync(path, bytes);
+        if (!bytes && (fresh || LOCKFILE.test(basename(path)))) removeFile(path);
+        const changed = bytes && fresh && read(path)?.toBase64() !== bytes.toBase64();
+        if (changed) Deno.writeFileSync(path, bytes);
       }
     },
   };

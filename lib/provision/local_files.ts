@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import type { Project } from "../config/settings.ts";
 import { inform, warn } from "../context.ts";
 import { readLocalFiles, writeLocalFiles } from "../store/local_files.ts";
 import type { Worktree } from "../store/worktrees.ts";
-import { isWithin } from "../system/files.ts";
+import { isWithin, unlessMissing } from "../system/files.ts";
 import { abridge } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { copyFromPrimary } from "./copy_files.ts";
@@ -40,6 +41,15 @@ export async function addLocalFiles(
     });
   }
   announce(ws, report);
+  const resolves = (root: string, path: string) =>
+    unlessMissing(() => Deno.statSync(join(root, path)));
+  for (const { path } of copies.copied.filter(({ kind }) => kind === "link")) {
+    if (resolves(worktree.path, path) || !resolves(ws.repository.primary!, path)) continue;
+    warn(
+      ws.context,
+      `The link ${path} leads nowhere here; include its target, or make it absolute`,
+    );
+  }
   return report;
 }
 

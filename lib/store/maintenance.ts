@@ -1,6 +1,7 @@
+import { dirname } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { toWtError } from "../errors.ts";
-import { exists, unlessMissing } from "../system/files.ts";
+import { exists, makePrivateFolder, unlessMissing } from "../system/files.ts";
 import { type SqlValue, Store } from "./store.ts";
 
 /** What is wrong with the database file, if anything. */
@@ -18,7 +19,8 @@ export function findDamage(path: string): string | undefined {
 
 /** Starts a new database with every row that can still be read. Returns where the old one went. */
 export function replaceDamaged(path: string): string {
-  const aside = `${path}.damaged-${Date.now()}`;
+  const aside = `${path}.damaged/${Date.now()}.db`;
+  makePrivateFolder(dirname(aside));
   // The main file goes last, so that a new database never meets the old one's log.
   for (const suffix of ["-wal", "-shm", ""]) {
     unlessMissing(() => Deno.renameSync(path + suffix, aside + suffix));
@@ -42,11 +44,6 @@ function copyReadableRows(damaged: DatabaseSync, store: Store, table: string): v
     // The rows before the damage are in; the rest stay in the old file.
     if (toWtError(error).code === "disk_full") throw error;
   }
-}
-
-export function liveWorktreeIds(store: Store): Set<string> {
-  const sql = "SELECT id FROM worktrees WHERE lifecycle <> 'retired'";
-  return new Set(store.all<{ id: string }>(sql).map(({ id }) => id));
 }
 
 const KEPT_BY_RESET = [

@@ -39,9 +39,13 @@ function readVersion(store: Store): number {
   // One statement, so that it cannot straddle another process's first migration.
   const foreign = "SELECT 1 FROM sqlite_schema, pragma_application_id WHERE application_id <> ?";
   if (application !== APPLICATION_ID && store.get(foreign, APPLICATION_ID)) {
-    throw failure("database_foreign", `${store.path} is another program's database`, {
-      hint: "Give --database or WT_DATABASE another path. The file was not changed.",
-    });
+    throw notOurDatabase(store.path);
   }
   return version;
+}
+
+export function notOurDatabase(path: string): Error {
+  return failure("database_foreign", `${path} is not a database of wt's`, {
+    hint: "Give --database or WT_DATABASE another path, or move the file. It was not changed.",
+  });
 }

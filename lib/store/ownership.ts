@@ -13,6 +13,8 @@ const MARK = "wt-owner.json";
 interface Mark {
   format: 1;
   worktree: Worktree;
+  /** The database that the worktree was made with. Others may have taken it in since. */
+  database: string;
 }
 
 /** A path in a worktree's private git directory. wt's own files there are named `wt-*`. */
@@ -39,6 +41,12 @@ export function readMark(ws: Workspace, gitDir: string): Worktree | undefined {
   return ours ? mark.worktree : undefined;
 }
 
+/** The database that a worktree was made with, if that still exists. */
+export function homeDatabase(ws: Workspace, worktree: Worktree): string | undefined {
+  const database = readJsonIfIntact<Mark>(privatePath(ws, worktree, MARK))?.database;
+  return database && exists(database) ? database : undefined;
+}
+
 /** Whether the folder at the worktree's path is still the checkout that wt made. */
 export function isInPlace(ws: Workspace, worktree: Worktree): boolean {
   const gitDir = privatePath(ws, worktree);
@@ -48,7 +56,8 @@ export function isInPlace(ws: Workspace, worktree: Worktree): boolean {
 /** Stores a new or restored worktree, and marks its checkout as ours. */
 export function saveWorktree(ws: Workspace, worktree: Worktree): Worktree {
   const saved = { ...worktree, revision: worktree.revision + 1 };
-  writeJson(privatePath(ws, saved, MARK), { format: 1, worktree: saved } satisfies Mark);
+  const database = homeDatabase(ws, saved) ?? ws.context.databasePath;
+  writeJson(privatePath(ws, saved, MARK), { format: 1, worktree: saved, database } satisfies Mark);
   putWorktreeRow(ws.store, saved);
   return saved;
 }

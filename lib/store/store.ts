@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { DATABASE_ADVICE, failure, toWtError } from "../errors.ts";
 import { exists, makePrivateFolder } from "../system/files.ts";
-import { migrate } from "./migrate.ts";
+import { migrate, notOurDatabase } from "./migrate.ts";
 
 export type SqlValue = SQLInputValue;
 
@@ -22,7 +22,9 @@ export class Store implements Disposable {
       migrate(this);
     } catch (error) {
       this.#database.close();
-      throw error;
+      // Every database of wt's has a lock file, so this is some other file and no damaged one.
+      const stranger = toWtError(error).code === "database_corrupt" && !exists(`${path}-lock`);
+      throw stranger ? notOurDatabase(path) : error;
     }
   }
 

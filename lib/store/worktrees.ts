@@ -70,6 +70,11 @@ export function retiredWorktrees({ store, repositoryId }: Workspace): Worktree[]
   return worktrees.select(store, where, repositoryId);
 }
 
+/** The worktrees, live or retired, that hold someone else's code. */
+export function foreignWorktrees({ store, repositoryId }: Workspace): Worktree[] {
+  return worktrees.select(store, 'repositoryId = ? AND "foreign"', repositoryId);
+}
+
 /** Every name that the repository's worktrees have, retired ones included. */
 export function worktreeNames({ store, repositoryId }: Workspace): string[] {
   const sql = "SELECT name FROM worktrees WHERE repositoryId = ?";

@@ -3,10 +3,10 @@ import { warn } from "../context.ts";
 import { refusal } from "../errors.ts";
 import {
   attachHead,
+  linkCheckout,
   linkedGitDir,
   listCheckouts,
   moveCheckout,
-  repairCheckouts,
   runPostCheckoutHook,
   switchBranch,
 } from "../git/checkouts.ts";
@@ -106,16 +106,17 @@ export const resumeCreation: Resumer<Creation> = async (ws, intent) => {
     const gitDir = privatePath(ws, worktree);
     if (readMark(ws, gitDir) || linkedGitDir(worktree.path) === gitDir) {
       return await withLock(ws, "repository", async (ws) => {
-        if (exists(worktree.path)) await repairCheckouts(ws.git, [worktree.path]);
+        // Git moves the folder first, and then the pointer to it.
+        if (linkedGitDir(worktree.path) === gitDir) linkCheckout(worktree.path, gitDir);
         await complete(ws, intent.data);
       });
     }
   }
+  if (claim) {
+    await withLock(ws, "repository", (ws) => removeCreatedBranch(ws, intent, claim.placement));
+  }
   await removeStaged(ws, staged);
-  await withLock(ws, "repository", async (ws) => {
-    if (claim) await removeCreatedBranch(ws, intent, claim.placement);
-    if (madeBaseDir) removeEmptyFolder(dirname(staged));
-  });
+  if (madeBaseDir) await withLock(ws, "repository", () => removeEmptyFolder(dirname(staged)));
 };
 
 async function claim(
@@ -199,7 +200,8 @@ async function removeCreatedBranch(
   const ref = `refs/heads/${branch}`;
   if (!createBranch || await resolveCommit(ws.git, ref) !== intent.data.commit) return;
   if (await lastRefReason(ws.git, ref) !== branchReason(intent)) return;
-  if ((await listCheckouts(ws.git)).some((checkout) => checkout.branch === branch)) return;
+  const others = (await listCheckouts(ws.git)).filter(({ path }) => path !== intent.data.staged);
+  if (others.some((checkout) => checkout.branch === branch)) return;
   await changeRefs(ws.git, [{ ref, from: intent.data.commit, to: null }], "wt: undo creation");
 }
 

@@ -1,16 +1,16 @@
 import { basename, dirname, join } from "node:path";
 import {
   attachHead,
+  linkCheckout,
   linkedGitDir,
   rebuildIndex,
   registerCheckout,
-  repairCheckouts,
 } from "../git/checkouts.ts";
 import { movedAlong } from "../journal/identity.ts";
 import { withLock } from "../journal/locks.ts";
 import { saveWorktree } from "../store/ownership.ts";
 import type { Worktree } from "../store/worktrees.ts";
-import { exists, listFolder, readText, removeTree, writeAtomically } from "../system/files.ts";
+import { exists, listFolder, removeTree } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { newStagingPath, stagedGitDir } from "./staging.ts";
 
@@ -34,17 +34,12 @@ export function findMovedFolder(
   const parents = new Set([...guesses.map((path) => dirname(path)), baseDir]);
   const neighbours = () =>
     [...parents].flatMap((parent) => listFolder(parent).map(({ name }) => join(parent, name)));
-  return guesses.find(belongs) ?? neighbours().find(belongs);
+  return [...guesses, ...ws.repository.current ? [ws.repository.current] : []].find(belongs) ??
+    neighbours().find(belongs);
 }
 
 export function relink(ws: Workspace, gitDir: string, path: string): Promise<void> {
-  return withLock(ws, "repository", async (ws) => {
-    // Git finds the private directory through this file, so it has to be right first.
-    if (linkedGitDir(path) !== gitDir) {
-      Deno.writeTextFileSync(join(path, ".git"), `gitdir: ${gitDir}\n`);
-    }
-    await repairCheckouts(ws.git, [path]);
-  });
+  return withLock(ws, "repository", () => linkCheckout(path, gitDir));
 }
 
 /** Makes git know a folder again after its private directory was pruned. No file in it changes. */
@@ -55,9 +50,8 @@ export function registerAgain(ws: Workspace, worktree: Worktree, branch: string)
     const gitDir = stagedGitDir(ws, empty)!;
     await attachHead(ws.git.at(empty), branch);
     await rebuildIndex(ws.git.at(empty));
-    writeAtomically(join(worktree.path, ".git"), readText(join(empty, ".git"))!, 0o644);
+    linkCheckout(worktree.path, gitDir);
     await removeTree(empty);
-    await repairCheckouts(ws.git, [worktree.path]);
     saveWorktree(ws, { ...worktree, gitDirName: basename(gitDir) });
   });
 }

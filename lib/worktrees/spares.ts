@@ -75,8 +75,13 @@ export function spareGitDir(ws: Workspace, { gitDirName }: Spare): string {
 
 /** Whether a spare is still exactly what was sealed, and what git would write today. */
 export async function isIntact(ws: Workspace, spare: SealedSpare): Promise<boolean> {
+  const gitDir = spareGitDir(ws, spare);
+  // `git gc` rewrites the reflogs, and a missing HEAD or index must fail the search.
+  const gitFiles = new Set(["HEAD", "index", ...listFolder(gitDir).map(({ name }) => name)]);
+  gitFiles.delete("logs");
+  const roots = [spare.path, ...[...gitFiles].map((name) => join(gitDir, name))];
   const [changed, conditions] = await Promise.all([
-    changedSince(ws.context, [spare.path, spareGitDir(ws, spare)], spare.seal),
+    changedSince(ws.context, roots, spare.seal),
     checkoutConditions(ws),
   ]);
   return !spare.broken && !changed && conditions === spare.conditions;

@@ -1,14 +1,16 @@
 import { basename, dirname, join } from "node:path";
 import { step } from "../context.ts";
+import { usageError } from "../errors.ts";
 import {
   detachHead,
+  linkedGitDir,
   listPrivateGitDirs,
   registerCheckout,
   writeCheckout,
 } from "../git/checkouts.ts";
-import { excludePaths } from "../git/ignore.ts";
+import { excludePaths, trackedUnder } from "../git/ignore.ts";
 import { withLock } from "../journal/locks.ts";
-import { exists, removeTree } from "../system/files.ts";
+import { exists, isWithin, removeTree } from "../system/files.ts";
 import { newId } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { pathInCheckout } from "./base_dir.ts";
@@ -32,13 +34,24 @@ export function stagedGitDir(ws: Workspace, staged: string): string | undefined 
 
 /** Makes a detached checkout of a commit at a staging path. */
 export async function stageCheckout(ws: Workspace, staged: string, commit: string): Promise<void> {
-  const { commonDir, config } = ws.repository;
+  const { config } = ws.repository;
   await withLock(ws, "repository", async (ws) => {
     const nested = pathInCheckout(ws, dirname(staged));
-    if (nested) excludePaths(commonDir, [nested]);
+    if (nested) await hideBaseDir(ws, nested);
     await registerCheckout(ws.git, staged, commit);
   });
   await step(ws.context, "Checking out", () => writeCheckout(ws.git.at(staged), commit, config));
+}
+
+/** Keeps worktrees that lie inside a checkout out of its `git status`. */
+async function hideBaseDir(ws: Workspace, folder: string): Promise<void> {
+  const tracked = await trackedUnder(ws.git, [folder]);
+  if (tracked.some((path) => !basename(path).startsWith(".git"))) {
+    throw usageError(`Worktrees cannot go in ${folder}, which holds tracked files`, {
+      hint: "Give --base-dir or base_dir a folder of its own.",
+    });
+  }
+  excludePaths(ws.repository.commonDir, [folder]);
 }
 
 /** Moves a staged checkout from one commit to another. */
@@ -55,5 +68,11 @@ export async function removeStaged(ws: Workspace, staged: string): Promise<void>
     const gitDir = stagedGitDir(ws, staged);
     if (gitDir) await removeTree(gitDir);
   });
-  if (exists(staged)) await removeTree(staged);
+  if (exists(staged) && !belongsElsewhere(ws, staged)) await removeTree(staged);
+}
+
+/** A copy of a repository inherits the original's notes of its spares, but not the spares. */
+export function belongsElsewhere(ws: Workspace, staged: string): boolean {
+  const gitDir = linkedGitDir(staged);
+  return gitDir !== undefined && exists(gitDir) && !isWithin(gitDir, ws.repository.commonDir);
 }

@@ -133,3 +133,12 @@ dependencies = ["left @ file://${box.path}/left-1.0-py3-none-any.whl"]\n[tool.uv
   await repo.commit();
   await check(await repo.newTask("locked"));
 }, { ignore: !installed("uv") });
+
+sandboxTest("an edit made while a later install runs is kept", async (box) => {
+  const repo = await box.repo({ "package.json": "{}", "pnpm-lock.yaml": "locked" });
+  box.program("pnpm", "[ $1 = --version ] || echo >> package.json");
+  const task = await repo.newTask("x");
+  assert.equal(task.read("package.json"), "{}");
+  await task.wt("setup", "--force");
+  assert.equal(task.read("package.json"), "{}\n");
+});

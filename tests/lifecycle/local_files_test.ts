@@ -138,4 +138,6 @@ sandboxTest("each project of a monorepo has its own settings and files", async (
   assert.equal(web.read("ran.log"), `${web.path}\n${web.path}\n`);
   assert.equal((await repo.wt("path", "x")).stdout, `${web.path}\n`);
   assert.equal((await repo.at("apps/api").wtJson("new", "y")).state, "needs-setup");
+  const unborn = repo.write({ "apps/new/worktree.toml": "" }).at("apps/new");
+  assert.equal((await unborn.wtJson("new", "z", { code: 1 })).error.code, "project_missing");
 });

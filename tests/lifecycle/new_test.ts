@@ -235,7 +235,10 @@ sandboxTest("--base-dir inside the primary keeps the primary clean", async (box)
   const task = await repo.newTask("x", "--base-dir", ".trees", "--database", "state/wt.db");
   assert.equal(task.path, `${repo.path}/.trees/x`);
   assert.equal(await repo.git("status", "--short"), "");
-  await repo.wt("new", "y", "--base-dir", ".git/trees", { code: 2 });
+  await repo.commit({ "tools/a": "" });
+  for (const folder of [".git/trees", "tools"]) {
+    await repo.wt("new", "y", "--base-dir", folder, { code: 2 });
+  }
 });
 
 sandboxTest("what is wrong with the surroundings is named, with a next step", async (box) => {

@@ -63,6 +63,12 @@ for (const ref of ["refs/pull/7/head", "refs/merge-requests/7/head"]) {
     );
     assert.deepEqual([task.has(".env"), task.has("set-up"), box.has("ran")], [false, false, false]);
 
+    for (const base of ["pr-7", "pr-7~0"]) {
+      const { foreign, files } = await repo.wtJson("new", "--base", base);
+      assert.deepEqual([foreign, files.copied], [true, []]);
+    }
+    assert.equal((await repo.wtJson("acquire", "pr-7", { code: 3 })).error.code, "foreign");
+
     await repo.git("config", "--unset", "core.hooksPath");
     await repo.wt("setup", "pr-7", "--yes");
     assert.deepEqual([task.has(".env"), task.has("set-up"), box.has("ran")], [true, true, false]);

@@ -110,7 +110,7 @@ sandboxTest("a project's own install is reused only if trusted and movable", asy
   const configure = (run) =>
     repo.write({
       "worktree.toml":
-        `install = { run = "mkdir deps; ${run}", inputs = ["deps.lock"], outputs = ["deps"] }`,
+        `install = { run = "mkdir deps; ${run}", inputs = ["deps.lock"], outputs = ["deps"] }\nports = ["PORT"]`,
     });
   const isPrepared = async () => (await repo.wtJson("pool", "fill")).spares[0].installed;
 
@@ -123,10 +123,45 @@ sandboxTest("a project's own install is reused only if trusted and movable", asy
   await repo.commit({ "deps.lock": "v2" });
   assert.equal((await take(repo, "changed")).read("deps/made"), "v2");
 
-  for (const run of ["pwd > deps/made", "ln -s $PWD/deps.lock deps/made", "touch stray"]) {
+  for (
+    const run of [
+      "pwd > deps/made",
+      "ln -s $PWD/deps.lock deps/made",
+      "touch stray",
+      "rmdir deps",
+      "env | grep ^PO.T= > deps/made",
+    ]
+  ) {
     await repo.settle();
     await configure(run).wt("trust", "--yes");
     assert.equal(await isPrepared(), false, run);
     assert.equal((await take(repo, "unmovable")).reused, false, run);
   }
+}, { pool: true });
+
+sandboxTest("a prepared install never costs a tracked or included file", async (box) => {
+  const repo = await box.repo({
+    ".gitignore": "deps/\n",
+    "deps.lock": "v1",
+    "worktree.toml":
+      'install = { run = "mkdir -p deps; cp deps.lock deps/made", inputs = ["deps.lock"], outputs = ["deps"] }',
+  });
+  await repo.wt("trust", "--yes");
+  await repo.wt("pool", "fill");
+  await repo.commit({ "deps.lock": "v2", ".worktreeinclude": "deps/key", "deps/key": "key" });
+  assert.deepEqual((await take(repo, "included")).list("deps"), ["key", "made"]);
+  await repo.commit({ ".gitignore": "deps/made\n", ".worktreeinclude": "" });
+  await repo.wt("pool", "fill");
+  await repo.commit({ "deps.lock": "v3" });
+  assert.equal(await (await take(repo, "tracked")).git("status", "--short"), "");
+}, { pool: true });
+
+sandboxTest("a dependency from git is built in every worktree", async (box) => {
+  const manifest = { name: "built", version: "1.0.0", scripts: { prepare: "echo 1 > built.js" } };
+  const source = await box.repo({ "package.json": JSON.stringify(manifest) }, "source");
+  const repo = await javascriptRepo(box, "npm", {
+    dependencies: { built: `git+file://${source.path}` },
+  });
+  await repo.wt("pool", "fill");
+  assert.ok((await take(repo, "x")).has("node_modules/built/built.js"));
 }, { pool: true });

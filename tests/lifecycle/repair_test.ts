@@ -120,7 +120,7 @@ sandboxTest("a lost or corrupt database is rebuilt from the repository", async (
     await repo.wt("doctor");
     assert.equal((await repo.wtJson("status", "live-task")).task, "live task");
   }
-  assert.match(box.list("home/.local/state/wt").join(), /state\.db\.damaged-/);
+  assert.match(box.list("home/.local/state/wt").join(), /state\.db\.damaged/);
   await repo.wt("restore", "gone");
   assert.equal(discarded.read("untracked.txt"), "work");
 });
@@ -182,6 +182,7 @@ sandboxTest("reset discards every repository's worktrees, and all can be restore
   const others = await box.at("one").newTask("others", "-d", "../other.db");
   await box.at("one").git("worktree", "add", "-q", "../external");
   await box.wt("reset", { code: 3 });
+  await box.wt("reset", "--dry-run");
   assert.equal((await box.wtJson("reset", "--force")).results.length, 2);
   assert.deepEqual([...tasks, others, box.at("external")].map((task) => task.has()), [
     false,
@@ -222,3 +223,47 @@ sandboxTest("release discards, passes nothing on, and tops up the pool", async (
   assert.deepEqual([task.read(".env"), task.read("README.md")], ["the job's secret", "edited"]);
   assert.match((await repo.wt("release", "job")).stderr, /Could not fetch/);
 }, { pool: true });
+
+sandboxTest("a link in place of a moved folder changes nothing", async (box) => {
+  const repo = await box.repo({}, "old/app");
+  const task = await repo.newTask("x");
+  await box.sh("mv old new; ln -s new old");
+  assert.deepEqual((await repo.wtJson("doctor")).mended, []);
+  assert.deepEqual((await repo.wtJson("list")).map(({ state }) => state), ["primary", "working"]);
+  assert.equal(await task.git("status", "-sb"), "## x");
+});
+
+sandboxTest("a copy of the repository leaves the original's checkouts alone", async (box) => {
+  const repo = await box.repo();
+  const task = await repo.newTask("one");
+  await repo.wt("pool", "fill");
+  await box.sh("cp -Rp app copy");
+  (await box.at("copy").newTask("two")).remove(".git");
+  await box.at("copy").settle();
+  await box.at("copy").wt("doctor");
+  assert.equal(await task.git("rev-parse", "--git-common-dir"), `${repo.path}/.git`);
+  await repo.git("gc", "-q");
+  await repo.wt("verify");
+}, { pool: true });
+
+sandboxTest("a folder that may be elsewhere is followed or left, never retired", async (box) => {
+  const repo = await box.repo();
+  await repo.newTask("carried");
+  await repo.newTask("unmounted", "--base-dir", "../disk");
+  await repo.git("worktree", "add", "-q", "../disk/external");
+  await box.sh("mkdir desk; mv app.worktrees/carried desk; mv disk unplugged");
+  const { remaining } = await box.at("desk/carried").wtJson("doctor", { code: 1 });
+  assert.deepEqual(remaining.map(({ subject }) => subject), ["unmounted", "external"]);
+  await box.sh("mv unplugged disk");
+  await repo.wt("verify");
+  assert.equal((await repo.wt("path", "carried")).stdout, `${box.path}/desk/carried\n`);
+});
+
+sandboxTest("a file that was never wt's database is not taken for a damaged one", async (box) => {
+  const repo = await box.repo({ "notes.txt": "notes ".repeat(100) });
+  const { error } = await repo.wtJson("doctor", "-d", "notes.txt", { code: 1 });
+  assert.deepEqual([error.code, await repo.git("status", "-s", "--ignored")], [
+    "database_foreign",
+    "",
+  ]);
+});

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { warn } from "../../context.ts";
-import { listCheckouts, moveCheckout } from "../../git/checkouts.ts";
+import { linkedGitDir, listCheckouts, moveCheckout } from "../../git/checkouts.ts";
 import { logChore } from "../../journal/chores.ts";
 import { carryOut } from "../../journal/intents.ts";
 import { withLock, worktreeLock } from "../../journal/locks.ts";
@@ -10,11 +10,11 @@ import { changedSince } from "../../system/trees.ts";
 import type { Workspace } from "../../workspace.ts";
 import { beginCreation, resumeCreation } from "../../worktrees/creation.ts";
 import { type SealedSpare, strayStagingPaths } from "../../worktrees/spares.ts";
-import { removeStaged } from "../../worktrees/staging.ts";
+import { belongsElsewhere, removeStaged, stagedGitDir } from "../../worktrees/staging.ts";
 
 /** Removes a spare. One that someone has worked in is kept, as an ordinary checkout. */
 export async function dropSpare(ws: Workspace, spare: SealedSpare): Promise<void> {
-  if (exists(spare.path) && await holdsWork(ws, spare)) {
+  if (isOurs(ws, spare.path) && await holdsWork(ws, spare)) {
     // Without a seal nothing can take it, and it counts as a stray.
     await withLock(ws, "repository", () => removeFile(spare.seal));
     return await rescueStrays(ws);
@@ -34,6 +34,10 @@ export async function dropSpare(ws: Workspace, spare: SealedSpare): Promise<void
   });
 }
 
+function isOurs(ws: Workspace, staged: string): boolean {
+  return exists(staged) && !belongsElsewhere(ws, staged);
+}
+
 /** Whether anything but the installed dependencies was touched since the spare was sealed. */
 async function holdsWork(ws: Workspace, { path, seal, outputs, commit }: SealedSpare) {
   const checkout = (await listCheckouts(ws.git)).find((checkout) => checkout.path === path);
@@ -49,10 +53,9 @@ async function holdsWork(ws: Workspace, { path, seal, outputs, commit }: SealedS
 export function rescueStrays(ws: Workspace): Promise<void> {
   return withLock(ws, "repository", async (ws) => {
     for (const path of strayStagingPaths(ws)) {
-      if (!exists(path)) {
-        await removeStaged(ws, path);
-        continue;
-      }
+      if (!isOurs(ws, path)) await removeStaged(ws, path);
+      // With its link broken, git cannot move it until `wt doctor` has mended that.
+      if (!isOurs(ws, path) || linkedGitDir(path) !== stagedGitDir(ws, path)) continue;
       const visible = join(dirname(path), basename(path).replace(".wt-", "changed-spare-"));
       await moveCheckout(ws.git, path, visible);
       const message = `Someone changed a spare. It has left the pool, and is kept at ${visible}`;

@@ -8,6 +8,7 @@ import { type Chore, logChore } from "../../journal/chores.ts";
 import { carryOut, endIntent } from "../../journal/intents.ts";
 import { withLock, worktreeLock } from "../../journal/locks.ts";
 import { plannedInstalls } from "../../provision/detect_installs.ts";
+import type { InstallSite } from "../../provision/install.ts";
 import { hasCurrentInstall, installAhead, isReusable } from "../../provision/reuse/ahead.ts";
 import { readPrepared } from "../../provision/reuse/prepared.ts";
 import { checkoutEnvironment } from "../../store/environment.ts";
@@ -72,13 +73,16 @@ async function baseCommit(ws: Workspace, { settings }: Project): Promise<string>
 }
 
 async function needsWork(ws: Workspace, spare: SealedSpare, project: Project, commit: string) {
-  return spare.commit !== commit || !await hasCurrentInstall(ws, siteOf(ws, spare.path), project);
+  return spare.commit !== commit ||
+    !await hasCurrentInstall(ws, siteOf(ws, spare.path, project), project);
 }
 
-function siteOf(ws: Workspace, path: string) {
+/** Each variable that differs between worktrees holds the staging name, so its use leaves a trace. */
+function siteOf(ws: Workspace, path: string, { settings }: Project): InstallSite {
   const name = basename(path);
-  const env = checkoutEnvironment(ws, { name, branch: name, path });
-  return { path, gitDir: stagedGitDir(ws, path)!, env };
+  const ports = Object.fromEntries(settings.ports.map((port) => [port, name]));
+  const env = { ...ports, ...checkoutEnvironment(ws, { name, branch: name, path }) };
+  return { path, gitDir: stagedGitDir(ws, path)!, env, fresh: true };
 }
 
 /** Makes one spare. If its install is what spoils it, a second try goes without. */
@@ -114,7 +118,7 @@ function tryPreparing(
       const startedAt = Date.now();
       await (spare ? catchUpStaged : stageCheckout)(ws, path, commit);
       const writtenAt = Date.now();
-      const site = siteOf(ws, path);
+      const site = siteOf(ws, path, project);
       const installed = await installAhead(ws, site, project).catch((error) => {
         ws.context.signal.throwIfAborted();
         notify(ws, `Dependencies could not be prepared: ${toWtError(error).message}`);

@@ -8,11 +8,12 @@ import { isHeldByAnother, withLock, worktreeLock } from "../../journal/locks.ts"
 import { listLocated, type Located } from "../../store/locate.ts";
 import { privatePath, readMark, saveWorktree, updateWorktree } from "../../store/ownership.ts";
 import { retiredWorktrees, type Worktree } from "../../store/worktrees.ts";
-import { exists } from "../../system/files.ts";
+import { exists, listFolder } from "../../system/files.ts";
 import { shellQuote } from "../../system/text.ts";
 import type { Workspace } from "../../workspace.ts";
 import { baseDirFor } from "../../worktrees/base_dir.ts";
 import { findMovedFolder, registerAgain, relink } from "../../worktrees/relink.ts";
+import { isStagingPath } from "../../worktrees/staging.ts";
 import type { Problem } from "../area.ts";
 import { adoptCheckout } from "../retirement/adopt.ts";
 import { retireMissing } from "./missing.ts";
@@ -21,13 +22,14 @@ type Finding = Omit<Problem, "subject">;
 
 /** Where the records, git's metadata and the folders disagree. */
 export async function findCheckoutProblems(ws: Workspace): Promise<Problem[]> {
-  const moved = await findMoved(ws);
+  const baseDir = baseDirFor(ws, await loadUserSettings(ws.context));
+  const moved = await findMoved(ws, baseDir);
   // Until git knows where things are, every other check would find them missing.
   if (moved.length > 0) return moved;
 
   const busy = new Set(listIntents(ws).map(({ worktreeId }) => worktreeId));
   const all = await listLocated(ws);
-  const problems = findRetiredElsewhere(ws);
+  const problems = [...findRetiredElsewhere(ws), ...findOrphanedSpares(baseDir)];
   for (const located of all) {
     const { worktree } = located;
     if (worktree && (busy.has(worktree.id) || isHeldByAnother(ws, worktreeLock(worktree)))) {
@@ -39,8 +41,7 @@ export async function findCheckoutProblems(ws: Workspace): Promise<Problem[]> {
   return problems;
 }
 
-async function findMoved(ws: Workspace): Promise<Problem[]> {
-  const baseDir = baseDirFor(ws, await loadUserSettings(ws.context));
+async function findMoved(ws: Workspace, baseDir: string): Promise<Problem[]> {
   return await withLock(
     ws,
     "repository",
@@ -77,6 +78,17 @@ function findRetiredElsewhere(ws: Workspace): Problem[] {
     });
 }
 
+/** Hidden checkouts of a repository that was deleted or cloned anew. */
+function findOrphanedSpares(baseDir: string): Problem[] {
+  const paths = listFolder(baseDir).map(({ name }) => join(baseDir, name)).filter(isStagingPath);
+  return paths.filter((path) => !exists(linkedGitDir(path) ?? path)).map((path) => ({
+    code: "stray_spare",
+    subject: path,
+    message: "It is a spare of a repository that is no longer there.",
+    hint: `Unless someone worked in it, run \`rm -rf ${shellQuote(path)}\`.`,
+  }));
+}
+
 function examineExternal(located: Located): Finding | undefined {
   const { path, checkout } = located;
   if (!checkout?.prunable) return;
@@ -88,7 +100,9 @@ function examineExternal(located: Located): Finding | undefined {
   return {
     code,
     message: `Git still lists ${path}, which is gone.`,
-    mend: (ws) => retireMissing(ws, located),
+    hint: "Mount its disk, or run `git worktree repair` where it is now. If it is gone for good, " +
+      "run `git worktree prune`.",
+    mend: exists(dirname(path)) ? (ws) => retireMissing(ws, located) : undefined,
   };
 }
 
@@ -118,14 +132,15 @@ async function examine(
     };
   }
   if (linked !== gitDir) {
-    const locked = exists(join(gitDir, "locked"));
+    // A folder whose parent is gone too may be on a disk that is not mounted.
+    const parentKnown = exists(dirname(path)) || dirname(path) === baseDirFor(ws, {});
+    const gone = parentKnown && !exists(join(gitDir, "locked"));
     return {
       code: "missing_folder",
       message: exists(path) ? `Something else is now at ${path}.` : `${path} is gone.`,
-      hint: `Git has it locked. Mount its disk, or run \`git worktree unlock ${
-        shellQuote(path)
-      }\`.`,
-      mend: locked ? undefined : (ws) => retireMissing(ws, located),
+      hint: "Mount its disk, or run `wt doctor` where it is now. If it is gone for good, run " +
+        `\`wt discard ${shellQuote(worktree.name)}\`.`,
+      mend: gone ? (ws) => retireMissing(ws, located) : undefined,
     };
   }
   if (!readMark(ws, gitDir)) {

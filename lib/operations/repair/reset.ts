@@ -3,8 +3,10 @@ import { failure, refusal, toWtError } from "../../errors.ts";
 import { runChores } from "../../journal/chores.ts";
 import { describeBlocker } from "../../retirement/blockers.ts";
 import { listLocated } from "../../store/locate.ts";
-import { keepOnlyRetirements, liveWorktreeIds } from "../../store/maintenance.ts";
+import { keepOnlyRetirements } from "../../store/maintenance.ts";
+import { homeDatabase } from "../../store/ownership.ts";
 import { Store } from "../../store/store.ts";
+import { realPath } from "../../system/files.ts";
 import { findChore } from "../areas.ts";
 import { inEveryRepository } from "../every_repository.ts";
 import { drainSpares } from "../pool/manage.ts";
@@ -17,13 +19,13 @@ import {
 
 /** How each of the database's worktrees would be discarded. */
 export async function planReset(context: Context): Promise<RetirementPlan[]> {
-  // Read first: opening a repository takes in worktrees that only another database knew.
-  using store = new Store(context.databasePath);
-  const known = liveWorktreeIds(store);
   const plans = await inEveryRepository(context, async (ws) => {
     const plans = [];
     for (const located of await listLocated(ws)) {
-      if (!located.worktree || !known.has(located.worktree.id)) continue;
+      if (!located.worktree || located.kind === "primary") continue;
+      // Every database takes in a repository's worktrees, but only their own may reset them.
+      const home = homeDatabase(ws, located.worktree);
+      if (home && realPath(home) !== realPath(context.databasePath)) continue;
       plans.push(await planRetirement(ws, located, { mode: "discard" }));
     }
     return plans;

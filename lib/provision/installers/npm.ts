@@ -11,7 +11,7 @@ const reuse: Reuse = {
   refresh({ dependencies, project }) {
     const commands: CommandLine[] = [];
     if (dependencies.length > 0) commands.push(["npm", "rebuild", ...dependencies]);
-    if (project) commands.push(["npm", "install", "--no-save", "--offline"]);
+    if (project) commands.push(["npm", "install", "--no-save", "--prefer-offline"]);
     return commands;
   },
 };

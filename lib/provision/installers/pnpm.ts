@@ -13,7 +13,7 @@ const reuse: Reuse = {
   programs: ["pnpm", "node"],
   refresh({ dependencies, project }) {
     if (dependencies.length > 0) return [["pnpm", "rebuild", "--pending", "--recursive"]];
-    return project ? [[...FROZEN, "--offline"]] : [];
+    return project ? [[...FROZEN, "--prefer-offline"]] : [];
   },
   pathsIn: /\/\.bin\/[^/]+$|\/\.pnpm-workspace-state[^/]*\.json$/,
 };

@@ -15,7 +15,7 @@ const reuse: Reuse = {
   inputs: JAVASCRIPT_INPUTS,
   programs: ["yarn", "node"],
   refresh: ({ dependencies, project }) =>
-    dependencies.length > 0 ? undefined : project ? [[...FROZEN, "--offline"]] : [],
+    dependencies.length > 0 ? undefined : project ? [[...FROZEN, "--prefer-offline"]] : [],
 };
 
 export const yarn: Installer = {
@@ -42,14 +42,13 @@ function modernInstall(locked: boolean): Install {
   const state = [".yarn/install-state.gz", ".yarn/unplugged", ".yarn/cache"];
   return {
     command: ["yarn", "install", locked ? "--immutable" : "--no-immutable"],
+    // It cannot run a project without a lockfile, so one that it writes has to stay.
     keep: ["package.json"],
-    // It cannot run a project without the lockfile that it wrote, so that one has to stay.
     outputs: [
       "node_modules",
       ".pnp.cjs",
       ".pnp.loader.mjs",
       ...state,
-      ...locked ? [] : ["yarn.lock"],
     ],
   };
 }

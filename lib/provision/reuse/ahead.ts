@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Project } from "../../config/settings.ts";
 import { untrustedCommands } from "../../config/trust.ts";
 import { inform, step } from "../../context.ts";
+import { trackedUnder } from "../../git/ignore.ts";
 import { listSubmodules } from "../../git/submodules.ts";
 import { exists, removeWithEmptyParents } from "../../system/files.ts";
 import type { Workspace } from "../../workspace.ts";
@@ -112,6 +113,12 @@ async function whyNotAhead(
   }
   const folder = new Folder(join(checkout, install.folder));
   const locked = install.keep.map((name) => folder.read(name)).join("\n");
+  if (/\bgit\+\w+:|\bgit:\/\/|\bgithub:|codeload\.github\.com|type: git\b/.test(locked)) {
+    return "a dependency from git is built by its scripts while it is fetched";
+  }
+  const outputs = install.outputs.map((output) => join(install.folder, output));
+  const [tracked] = await trackedUnder(ws.git.at(checkout), outputs);
+  if (tracked) return `its outputs hold the tracked file ${tracked}`;
   const needed = (await listSubmodules(ws.git.at(checkout)))
     .find(({ path }) => custom || locked.includes(path.split("/").at(-1)!));
   return needed && `it may need the submodule ${needed.path}`;

@@ -72,6 +72,7 @@ export async function inspectPrepared(
     outputs.add(output);
   }
   const paths = [...outputs];
+  if (install.installer === CUSTOM && paths.length === 0) return "it writes none of its outputs";
   const find = (...tests: string[]) =>
     findFiles(ws.context, checkout, paths, [...tests, "-print0"]);
   const [links, manifests, filesWithPath, project] = await Promise.all([
