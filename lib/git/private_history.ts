@@ -80,9 +80,17 @@ export function isBranchPaused(commonDir: string, branch: string): boolean {
   );
 }
 
-/** The commits in a repository's refs, stashes and reflogs that no remote-tracking ref holds. */
-export function unpushedCommits(git: Git): Promise<string[]> {
-  return git.lines(["rev-list", "--all", "--reflog", "--not", "--remotes"]);
+/** The commits in refs, stashes and reflogs that neither a remote-tracking ref nor `held` holds. */
+export function unpushedCommits(git: Git, held: string[] = []): Promise<string[]> {
+  const input = held.map((oid) => `^${oid}\n`).join("");
+  return git.lines(["rev-list", "--all", "--reflog", "--stdin", "--not", "--remotes"], { input });
+}
+
+/** The oids of the tags that origin has now. None if it cannot be asked. */
+export async function tagsOnOrigin(git: Git): Promise<string[]> {
+  const lines = await git.with({ env: { GIT_TERMINAL_PROMPT: "0" } })
+    .lines(["ls-remote", "--tags", "--refs", "origin"], { allow: "any" });
+  return lines.map((line) => line.split("\t")[0]!);
 }
 
 /** Whether the repository's refs hold every one of these commits. */

@@ -4,6 +4,7 @@ import { refreshIndex } from "./checkouts.ts";
 import { type Git, nulTerminated } from "./git.ts";
 import { wrapInCommit } from "./merge.ts";
 import { indexPath, scratchIndex } from "./scratch_index.ts";
+import { type ScratchObjects, scratchObjects } from "./scratch_objects.ts";
 import { snapshotCheckout } from "./snapshot.ts";
 
 /** A checkout's index. It stays one string, as parsing a large one costs more than all its uses. */
@@ -66,11 +67,18 @@ export async function findHiddenEdits(git: Git, tracked: TrackedFiles): Promise<
   );
   if (candidates.length === 0) return [];
   const paths = candidates.map(({ path }) => path);
-  const { tree } = await snapshotCheckout(git, { trackedOnly: true, paths });
+  using scratch = await leavingNoObjects(git);
+  const { tree } = await snapshotCheckout(scratch.git, { trackedOnly: true, paths });
   const edited = new Set(
-    await git.fields(["diff-index", "--cached", "--name-only", "-z", tree, "--"]),
+    await scratch.git.fields(["diff-index", "--cached", "--name-only", "-z", tree, "--"]),
   );
   return candidates.filter(({ path }) => edited.has(path)).map((edit) => ({ ...edit, code: " M" }));
+}
+
+/** For comparing files that may hold secrets, as a hidden edit often does. */
+export async function leavingNoObjects(git: Git): Promise<ScratchObjects> {
+  const store = await git.text(["rev-parse", "--path-format=absolute", "--git-path", "objects"]);
+  return scratchObjects(git, [store]);
 }
 
 /** How the index differs from a commit. It needs no checkout. */
@@ -99,11 +107,16 @@ export async function markChanges(git: Git, changes: readonly Change[]): Promise
     const paths = changes.filter(({ hiddenBy }) => hiddenBy === bit).map(({ path }) => path);
     await updateEntries(git, `--${bit}`, paths);
   }
-  const intended = changes.filter(({ code }) => code === " A");
-  if (intended.length === 0) return;
-  const input = nulTerminated(intended.map(({ path }) => `:(literal)${path}`));
+  const intended = changes.filter(({ code }) => code === " A").map(({ path }) => path);
+  await addFiles(git, intended, ["--intent-to-add"]);
+}
+
+/** Stages files, also ignored ones. */
+export async function addFiles(git: Git, paths: string[], flags: string[] = []): Promise<void> {
+  if (paths.length === 0) return;
+  const input = nulTerminated(paths.map((path) => `:(literal)${path}`));
   const fromInput = ["--pathspec-from-file=-", "--pathspec-file-nul"];
-  await git.run(["add", "--intent-to-add", "--force", "--sparse", ...fromInput], { input });
+  await git.run(["add", ...flags, "--force", "--sparse", ...fromInput], { input });
 }
 
 /** Makes the files follow the checkout's own sparse settings, where it has any. */

@@ -3,13 +3,18 @@ import { loadProject } from "../config/settings.ts";
 import { inform, warn } from "../context.ts";
 import { failure, refusal } from "../errors.ts";
 import { listCheckouts } from "../git/checkouts.ts";
+import { setUpstream } from "../git/config.ts";
 import { isBranchPaused } from "../git/private_history.ts";
 import { readRefs, resolveCommit, shortRef } from "../git/refs.ts";
 import { beginIntent, carryOut } from "../journal/intents.ts";
 import { withLock, worktreeLock } from "../journal/locks.ts";
 import { copyFromPrimary } from "../provision/copy_files.ts";
+import { returnLargeFiles } from "../retirement/large_files.ts";
 import { equalsPrimary, fileInfo } from "../retirement/local_backup.ts";
+import { learnOfRetirement } from "../retirement/records.ts";
 import { describeDamage, findDamage } from "../retirement/recovery_data.ts";
+import { upstreamOf } from "../retirement/removal.ts";
+import { guardRestored } from "../retirement/setup_guard.ts";
 import {
   resumeUnpacking,
   unpack,
@@ -59,8 +64,10 @@ export async function restoreWorktree(
 ): Promise<Restored> {
   const target = typeof query === "string" ? await locateRetired(ws, query) : query;
   return await withLock(ws, worktreeLock(target), async (ws) => {
+    await learnOfRetirement(ws, refreshWorktree(ws, target));
     const retired = await relocated(ws, refreshWorktree(ws, target));
     const { retirement, lost } = await requireRestorable(ws, retired, options);
+    returnLargeFiles(ws, retirement);
     const fromPrimary = [...lost, ...chooseFromPrimary(ws, retirement, options)];
     const data = { retirement: retirement.id, fromPrimary };
     const intent = beginIntent<Unpacking>(ws, "restore", retired.id, data);
@@ -75,13 +82,33 @@ export async function restoreWorktree(
         place: (ws) => place(ws, retired, retirement),
       });
       await unpack(ws, intent, retirement, worktree);
+      await trackAgain(ws, worktree, retirement);
       await takeFromPrimary(ws, worktree, fromPrimary);
       const differing = reportDiffering(ws, worktree, retirement);
-      const provisioned = await provision(ws, worktree, { setup: options.setup });
-      await unpackIntoGenerated(ws, intent, retirement, worktree);
-      return { ...provisioned, retirement: retirement.id, differing };
+      const setUp = async () => {
+        const provisioned = await provision(ws, worktree, { setup: options.setup });
+        await unpackIntoGenerated(ws, intent, retirement, worktree);
+        return { ...provisioned, retirement: retirement.id, differing };
+      };
+      return await runsOwnCommands(ws, worktree, options)
+        ? guardRestored(ws, retirement, worktree, setUp)
+        : setUp();
     });
   });
+}
+
+async function runsOwnCommands(ws: Workspace, worktree: Worktree, { setup }: RestoreOptions) {
+  if (setup === false || worktree.foreign) return false;
+  const { settings } = await loadProject(ws, worktree.project);
+  return settings.setup !== undefined || typeof settings.install === "object";
+}
+
+/** Deleting a branch drops its settings, and `git push` needs them. */
+async function trackAgain(ws: Workspace, { branch }: Worktree, retirement: Retirement) {
+  const { upstream } = retirement;
+  if (!upstream || !branch || branch !== retirement.branch || upstreamOf(ws, branch)) return;
+  if (!await resolveCommit(ws.git, `refs/remotes/${upstream.remote}/${upstream.branch}`)) return;
+  await withLock(ws, "repository", (ws) => setUpstream(ws.git, branch, upstream));
 }
 
 /** A repository that has moved leaves the folder of its worktrees behind. */

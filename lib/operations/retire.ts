@@ -51,7 +51,7 @@ export interface RetirementResult extends BranchOutcomes {
   setAside: string[];
 }
 
-/** Looks at what removing a checkout would do, and at what forbids it. Uses no network. */
+/** Looks at what removing a checkout would do, and at what forbids it. Branches are left out. */
 export async function planRetirement(
   ws: Workspace,
   located: Located,
@@ -106,8 +106,8 @@ async function remove(
     let retirement: Retirement | undefined = retirementsOf(ws, worktree)[0];
     if (first.inspection) {
       // A proof takes a fetch, and much can happen during one.
-      const waited = !reviewed && !discard && !plan.delivered &&
-        (choices.deleteBranch || choices.deleteRemote);
+      const waited = (plan.remoteBranch && !reviewed?.remoteBranch) ||
+        (plan.localBranch && !reviewed?.localBranch && !discard && !plan.delivered);
       const changed = await prepare(ws, first, options) || waited;
       const last = changed
         ? await check(ws, worktree, { ...options, deep, stopProcesses: false })

@@ -8,6 +8,7 @@ import { compactIfWorthwhile, freeUnreferenced } from "../store/saved_contents.t
 import { exists, parentsOf, readJson, removeFile, removeTree, writeJson } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { blockOnSubmoduleHistory, surveySubmodules } from "./git_directory.ts";
+import { keepLargeFiles } from "./large_files.ts";
 import { type Cleanup, cleanupPath, removedGitDir, trashPath } from "./layout.ts";
 import { equalsPrimary, fileInfo, readLocalFile } from "./local_backup.ts";
 import { readProcessTable } from "./process_table.ts";
@@ -24,6 +25,7 @@ async function verifyAndDelete(ws: Workspace, id: string): Promise<void> {
   const keep = (reason: string, paths: string[], busy = false) =>
     writeJson(cleanupPath(ws, id), { ...cleanup, kept: { reason, paths, busy, at: Date.now() } });
   try {
+    await keepLargeFiles(ws, cleanup.retirement);
     if (!cleanup.verified && exists(trash)) {
       // Writers first: one that closes its file during the survey would escape both.
       const open = await findOpenFiles(ws, cleanup);
@@ -72,7 +74,8 @@ async function findUnaccounted(ws: Workspace, cleanup: Cleanup): Promise<string[
   const inner = await surveySubmodules(git, removedGitDir(ws, id), survey.submodules, {
     deep: true,
   });
-  const commits = await blockOnSubmoduleHistory(ws, removedGitDir(ws, id));
+  // The foreground has asked about the tags, and a chore stays off the network.
+  const commits = await blockOnSubmoduleHistory(ws, removedGitDir(ws, id), { tagsChecked: true });
   inner.unsaved.push(...commits.flatMap(({ paths }) => paths));
   const rewritten: string[] = [];
   for (const file of localFiles.filter(({ path }) => fileInfo(trash, path))) {

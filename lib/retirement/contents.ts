@@ -4,6 +4,8 @@ import type { Project } from "../config/settings.ts";
 import { differingPaths } from "../git/branch_history.ts";
 import type { Git } from "../git/git.ts";
 import { snapshotCheckout } from "../git/snapshot.ts";
+import { leavingNoObjects } from "../git/tracked_files.ts";
+import { findFilteredFiles, findIgnoredModes } from "../git/unreported.ts";
 import { readLocalFiles } from "../store/local_files.ts";
 import { gitIn, privatePath } from "../store/ownership.ts";
 import type { Change } from "../store/retirements.ts";
@@ -30,6 +32,7 @@ export interface Contents {
   blockers: Blocker[];
   changes: Change[];
   deleted: string[];
+  modes: Record<string, number>;
   setAside: string[];
   generated: string[];
   links: string[];
@@ -43,6 +46,7 @@ export function noContents(): Contents {
   const lists = {
     changes: [],
     deleted: [],
+    modes: {},
     setAside: [],
     generated: [],
     links: [],
@@ -62,13 +66,17 @@ export async function accountForContents(
   const { copied, linked } = readLocalFiles(ws, worktree);
   const localFiles = copied.map(({ path }) => path);
   const outputs = typeof settings.install === "object" ? settings.install.outputs : [];
-  const survey = await surveyCheckout(git, {
-    localFiles,
-    links: linked,
-    includePatterns: (await loadIncludeRules(ws, folder))?.patterns,
-    disposable: [...settings.disposable, ...outputs].map((path) => join(folder, path)),
-    deep: rules.deep,
-  });
+  const [survey, filtered, modes] = await Promise.all([
+    surveyCheckout(git, {
+      localFiles,
+      links: linked,
+      includePatterns: (await loadIncludeRules(ws, folder))?.patterns,
+      disposable: [...settings.disposable, ...outputs].map((path) => join(folder, path)),
+      deep: rules.deep,
+    }),
+    findFilteredFiles(git, ws.repository.config),
+    findIgnoredModes(git, ws.repository.config),
+  ]);
   const { changes, untracked, unknown, repositories, included, generated, unmerged } = survey;
   const retry = `wt retire ${shellQuote(worktree.name)}`;
   const [{ blockers: overLimits, ...backup }, submodules, undelivered] = await Promise.all([
@@ -82,6 +90,7 @@ export async function accountForContents(
   const changed = changes.map(({ path }) => path).filter((at) => !survey.submodules.includes(at));
   const setAside = outermost([
     ...changed.filter((path) => fileInfo(root, path)),
+    ...filtered,
     ...untracked,
     ...unknown,
     ...repositories,
@@ -125,6 +134,7 @@ export async function accountForContents(
     deleted: changes.filter(({ path, code, hiddenBy }) =>
       (code[1] === "D" || hiddenBy) && !fileInfo(root, path)
     ).map(({ path }) => path),
+    modes,
     setAside,
     generated,
     links: linked,
@@ -169,11 +179,13 @@ function blockOnWork(
 
 /** The paths that differ from the delivered tree, with their folders. */
 async function findUndelivered(
-  git: Git,
+  checkout: Git,
   delivered: string | undefined,
   exclude: string[],
 ): Promise<Set<string> | undefined> {
   if (!delivered) return;
+  using scratch = await leavingNoObjects(checkout);
+  const { git } = scratch;
   const { tree, nestedRepositories } = await snapshotCheckout(git, { exclude });
   const differing = tree === delivered ? [] : await differingPaths(git, delivered, tree);
   return new Set([...differing, ...nestedRepositories].flatMap((at) => [...parentsOf(at), at]));
@@ -184,7 +196,7 @@ function isLinkedCheckout(path: string): boolean {
   return lstat(path.endsWith("/.git") ? path : join(path, ".git"))?.isFile ?? false;
 }
 
-function outermost(paths: string[]): string[] {
+export function outermost(paths: string[]): string[] {
   const all = new Set(paths);
   return [...all].filter((path) => !parentsOf(path).some((parent) => all.has(parent))).sort();
 }

@@ -1,4 +1,6 @@
 import { basename, dirname, join } from "node:path";
+import type { Git } from "../git/git.ts";
+import { ignoredAmong } from "../git/ignore.ts";
 import type { TrackedFiles } from "../git/tracked_files.ts";
 import { exists, lstat, parentsOf } from "../system/files.ts";
 
@@ -12,7 +14,8 @@ const ECOSYSTEMS: Ecosystem[] = [
   {
     manifests: "package.json deno.json deno.jsonc",
     outputs: `node_modules/ dist/ dist-ssr/ build/ out/ coverage/ .nyc_output/ .next/ .nuxt/
-      .output/ .svelte-kit/ .astro/ .angular/ .docusaurus/ .react-router/ .vinxi/ .nitro/ .expo/ .turbo/
+      .output/ .svelte-kit/ .astro/ .angular/ .docusaurus/ .vitepress/cache/
+      .vitepress/dist/ docs/.vitepress/cache/ docs/.vitepress/dist/ .tanstack/ .react-router/ .vinxi/ .nitro/ .expo/ .turbo/
       .nx/cache/ .nx/workspace-data/ .vite/ .parcel-cache/ .swc/ .rollup.cache/ .vercel/output/
       .wrangler/tmp/ storybook-static/ playwright-report/ test-results/ blob-report/
       playwright/.cache/ .husky/_/ .eslintcache .stylelintcache .prettiercache next-env.d.ts
@@ -73,16 +76,30 @@ export class GeneratedPaths {
     private readonly declared: readonly string[],
   ) {}
 
+  /**
+   * Rules out the folders that git does not ignore as a whole. A `build` that holds one ignored
+   * signing key has the name of an output, and is none. `ignored` is what `git status` lists.
+   */
+  async ruleOutUnignored(git: Git, ignored: ReadonlySet<string>): Promise<void> {
+    const doubtful = [...new Set([...ignored].flatMap(parentsOf))].filter((folder) =>
+      OUTPUTS.has(basename(folder)) && !this.declared.includes(folder) &&
+      !ignored.has(`${folder}/.gitignore`) && this.#isGenerated(folder)
+    );
+    const anyFileIn = (folder: string) => `${folder}/wt-any-name`;
+    const covered = await ignoredAmong(git, doubtful.map(anyFileIn));
+    for (const folder of doubtful) this.#answers.set(folder, covered.has(anyFileIn(folder)));
+  }
+
   /** The generated folder that holds this path, or the path itself if it is generated. */
   rootOf(path: string): string | undefined {
-    return [...parentsOf(path), path].find((candidate) => {
-      let answer = this.#answers.get(candidate);
-      if (answer === undefined) {
-        answer = this.#isRecognised(candidate) && !this.tracked.hasAnyUnder(candidate);
-        this.#answers.set(candidate, answer);
-      }
-      return answer;
-    });
+    return [...parentsOf(path), path].find((candidate) => this.#isGenerated(candidate));
+  }
+
+  #isGenerated(path: string): boolean {
+    if (!this.#answers.has(path)) {
+      this.#answers.set(path, this.#isRecognised(path) && !this.tracked.hasAnyUnder(path));
+    }
+    return this.#answers.get(path)!;
   }
 
   #isRecognised(path: string): boolean {

@@ -1,8 +1,14 @@
 import { join, relative } from "node:path";
 import { linkedGitDir } from "../git/checkouts.ts";
 import type { Git } from "../git/git.ts";
-import { gitOn, holdsCommits, pausedOperation, unpushedCommits } from "../git/private_history.ts";
-import { shortOid } from "../git/refs.ts";
+import {
+  gitOn,
+  holdsCommits,
+  pausedOperation,
+  tagsOnOrigin,
+  unpushedCommits,
+} from "../git/private_history.ts";
+import { readRefs, shortOid } from "../git/refs.ts";
 import { isWithin, listFolder } from "../system/files.ts";
 import { shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
@@ -45,21 +51,26 @@ export async function blockOnOperations(
 }
 
 /** Submodules keep their history in the private git directory, also after `deinit`. */
-export async function blockOnSubmoduleHistory(ws: Workspace, gitDir: string): Promise<Blocker[]> {
+export async function blockOnSubmoduleHistory(
+  ws: Workspace,
+  gitDir: string,
+  { tagsChecked = false } = {},
+): Promise<Blocker[]> {
   const blockers: Blocker[] = [];
   for (const own of submoduleGitDirs(join(gitDir, "modules"))) {
     const git = gitOn(ws.git, own);
     const commits = await unpushedCommits(git);
     const twin = join(ws.repository.commonDir, relative(gitDir, own));
     const safe = commits.length === 0 ||
-      (isGitDir(twin) && await holdsCommits(gitOn(ws.git, twin), commits));
+      (isGitDir(twin) && await holdsCommits(gitOn(ws.git, twin), commits)) ||
+      await publishedTagsHoldAll(git, tagsChecked);
     blockers.push(
       ...await blockOnOperations(ws.git, own, own),
       ...blockOn(
         safe ? [] : commits.map(shortOid),
         "submodule_work",
         `The submodule ${relative(join(gitDir, "modules"), own)} has commits found nowhere else`,
-        "Push them. To give them up, drop its stashes and branches there, " +
+        "Push them. To give them up, drop its stashes, branches and tags there, " +
           "then run `git reflog expire --expire=now --all`.",
       ),
       ...blockOn(
@@ -71,6 +82,15 @@ export async function blockOnSubmoduleHistory(ws: Workspace, gitDir: string): Pr
     );
   }
   return blockers;
+}
+
+/** Releases are often tagged off every branch. Only the remote knows which tags came from it. */
+async function publishedTagsHoldAll(git: Git, tagsChecked: boolean): Promise<boolean> {
+  const tags = [...(await readRefs(git, ["refs/tags"])).values()].map(({ oid }) => oid);
+  if ((await unpushedCommits(git, tags)).length > 0) return false;
+  if (tagsChecked) return true;
+  const published = new Set(await tagsOnOrigin(git));
+  return (await unpushedCommits(git, tags.filter((oid) => published.has(oid)))).length === 0;
 }
 
 export function submoduleGitDirs(folder: string): string[] {

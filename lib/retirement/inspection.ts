@@ -51,6 +51,7 @@ export async function inspectWorktree(
   const present = exists(worktree.path);
   const registered = readMark(ws, gitDir)?.id === worktree.id;
   const branch = checkout ? checkout.branch : worktree.branch;
+  const unborn = checkout !== undefined && !checkout.head;
   const failed: Blocker[] = [];
   const check = async <T>(applies: boolean, run: () => Promise<T>): Promise<T | undefined> => {
     try {
@@ -64,7 +65,7 @@ export async function inspectWorktree(
   const [contents = noContents(), history, operations = [], submodules = [], processes = []] =
     await Promise.all([
       check(project !== undefined, () => accountForContents(ws, worktree, project!, rules)),
-      check(registered, () => readPrivateHistory(gitOn(ws.git, gitDir), branch)),
+      check(registered && !unborn, () => readPrivateHistory(gitOn(ws.git, gitDir), branch)),
       check(registered, () => blockOnOperations(ws.git, gitDir, worktree.path)),
       check(registered, () => blockOnSubmoduleHistory(ws, gitDir)),
       // The pause lets git start first, as reading the process table holds up this thread.
@@ -78,6 +79,12 @@ export async function inspectWorktree(
   const owed = worktree.setupRan && !worktree.foreign && project?.settings.teardown !== undefined;
   const blockers = [
     ...blockOnStanding(ws, located, worktree, { anyBranch: rules.discard }),
+    ...blockOn(
+      unborn ? [worktree.path] : [],
+      "no_commits",
+      `Its branch ${branch} has no commit`,
+      "Make one, or switch to another branch.",
+    ),
     ...operations,
     ...contents.blockers,
     ...submodules,

@@ -131,10 +131,15 @@ export async function readLocalFile(
 /** Whether the primary has the same file: kind, mode and every byte. */
 export function equalsPrimary({ repository }: Workspace, root: string, path: string): boolean {
   const { primary } = repository;
-  if (!primary) return false;
-  const [ours, theirs] = [fileInfo(root, path), fileInfo(primary, path)];
-  if (!ours || !theirs || ours.mode !== theirs.mode || ours.size !== theirs.size) return false;
-  const [a, b] = [join(root, path), join(primary, path)];
+  if (!primary || fileInfo(root, path)?.mode !== fileInfo(primary, path)?.mode) return false;
+  return sameContent(root, primary, path);
+}
+
+/** Whether two folders have the same bytes, or the same link, at this path. */
+export function sameContent(root: string, other: string, path: string): boolean {
+  const [ours, theirs] = [fileInfo(root, path), fileInfo(other, path)];
+  if (!ours || !theirs || ours.isFile !== theirs.isFile || ours.size !== theirs.size) return false;
+  const [a, b] = [join(root, path), join(other, path)];
   if (ours.isSymlink) return Deno.readLinkSync(a) === Deno.readLinkSync(b);
   using first = Deno.openSync(a);
   using second = Deno.openSync(b);

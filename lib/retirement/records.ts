@@ -35,13 +35,18 @@ function retiredRow({ worktree }: Retirement): Worktree {
 
 /**
  * A worktree that was retired through another database looks deleted by hand in this one.
- * Retiring it again would hide the real retirement behind an empty one.
+ * Retiring it again would hide the real retirement behind an empty one, and a restore would take
+ * an older one.
  */
 export async function learnOfRetirement(ws: Workspace, worktree: Worktree): Promise<void> {
   const { id, lifecycle, revision } = worktree;
-  if (lifecycle === "retired" || readMark(ws, privatePath(ws, worktree))?.id === id) return;
+  if (readMark(ws, privatePath(ws, worktree))?.id === id) return;
   const record = recordsOnDisk(ws).findLast((record) => record.worktree.id === id);
-  if (record && retiredRow(record).revision > revision) await rebuildRetirement(ws, record);
+  if (!record) return;
+  const unheardOf = lifecycle === "retired"
+    ? !getRetirement(ws, record.id)
+    : retiredRow(record).revision > revision;
+  if (unheardOf) await rebuildRetirement(ws, record);
 }
 
 /** Enters a record from disk into a database that lacks it. */

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 
 import { refusal } from "../errors.ts";
+import { ignoredAmong } from "../git/ignore.ts";
 import { wrapInCommit } from "../git/merge.ts";
 import { gitOn } from "../git/private_history.ts";
 import { changeRefs, readRefs, shortRef } from "../git/refs.ts";
@@ -9,7 +10,8 @@ import { requestChore } from "../journal/chores.ts";
 import { beginIntent, carryOut, type Resumer } from "../journal/intents.ts";
 import { withLock } from "../journal/locks.ts";
 import { recordOperation } from "../store/events.ts";
-import { isInPlace, privatePath, readMark, updateWorktree } from "../store/ownership.ts";
+import { readLocalFiles } from "../store/local_files.ts";
+import { gitIn, isInPlace, privatePath, readMark, updateWorktree } from "../store/ownership.ts";
 import {
   deleteRetirement,
   getRetirement,
@@ -33,7 +35,7 @@ import {
   retirementPath,
   trashPath,
 } from "./layout.ts";
-import { fitsBudget, type LocalBackup, warnNearBudget } from "./local_backup.ts";
+import { fileInfo, fitsBudget, type LocalBackup, warnNearBudget } from "./local_backup.ts";
 import { writeRecord } from "./records.ts";
 
 /**
@@ -88,20 +90,19 @@ export async function dropRetirement(ws: Workspace, id: string): Promise<void> {
 
 async function draftRetirement(
   ws: Workspace,
-  { worktree, head, branch, history, gitFiles, contents }: Inspection,
+  inspection: Inspection,
   operation: string,
   discard: boolean,
 ): Promise<Retirement> {
-  const { changes, deleted, setAside, generated, backup } = contents;
+  const { worktree, head, branch, history, gitFiles, contents } = inspection;
+  const { changes, deleted, modes, setAside, generated, backup } = contents;
   const id = newId();
   const earlier = history.commits.filter((commit) => commit !== head);
-  const local = new Set(backup.files.map(({ path }) => path));
-  // A local file that was staged by mistake must not end up under a ref that can be pushed.
-  const secrets = changes.filter(({ code, path }) => code[0] === "A" && local.has(path));
+  const { local, ignored } = await findStagedSecrets(ws, inspection);
   const [reflog, staged] = await Promise.all([
     earlier.length > 0 ? wrapInCommit(ws.git, head, earlier) : null,
     changes.some(({ code }) => code[0] !== " ")
-      ? commitIndex(gitOn(ws.git, privatePath(ws, worktree)), head, secrets.map(({ path }) => path))
+      ? commitIndex(gitOn(ws.git, privatePath(ws, worktree)), head, [...local, ...ignored])
       : null,
   ]);
   const refs = Object.values(history.refs).map((oid, index) => [`ref-${index}`, oid] as const);
@@ -119,7 +120,9 @@ async function draftRetirement(
     upstream: upstreamOf(ws, branch),
     delivered: contents.delivered,
     staged,
+    stagedIgnored: ignored,
     changes,
+    modes,
     deleted,
     privateRefs: history.refs,
     anchors: Object.fromEntries(anchors),
@@ -127,6 +130,23 @@ async function draftRetirement(
     setAside,
     gitFiles,
     generated,
+  };
+}
+
+/** New files in the index that must not end up under a ref, which can be pushed. */
+async function findStagedSecrets(ws: Workspace, { worktree, present, contents }: Inspection) {
+  const added = contents.changes.filter(({ code }) => code[0] === "A");
+  if (added.length === 0) return { local: [], ignored: [] };
+  const copied = new Set(readLocalFiles(ws, worktree).copied.map(({ path }) => path));
+  const hidden = new Set(contents.changes.flatMap(({ path, hiddenBy }) => hiddenBy ? path : []));
+  // Only where the folder has the same content can the index's copy be done without.
+  const alike = added.filter(({ code, path }) =>
+    present && code === "A " && !copied.has(path) && !hidden.has(path) &&
+    fileInfo(worktree.path, path)
+  );
+  return {
+    local: added.map(({ path }) => path).filter((path) => copied.has(path)),
+    ignored: [...await ignoredAmong(gitIn(ws, worktree), alike.map(({ path }) => path))],
   };
 }
 

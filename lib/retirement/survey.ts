@@ -80,7 +80,11 @@ export async function surveyCheckout(checkout: Git, options: SurveyOptions = {})
   const links = new Set(options.links?.filter((path) => lstat(join(root, path))?.isSymlink));
   const ignored = listed("!!");
   const open = ignored.filter((path) => !local.has(path) && !links.has(path));
-  const included = await findIncluded(git, open, options.includePatterns ?? [], tracked);
+  const ignoredSet = new Set(ignored);
+  const [included] = await Promise.all([
+    findIncluded(git, open, options.includePatterns ?? [], tracked),
+    recogniser.ruleOutUnignored(git, ignoredSet),
+  ]);
   const files = new Set([...local, ...included]);
   const isOurs = (path: string) =>
     links.has(path) || (files.has(path) && !lstat(join(root, path))?.isDirectory);
@@ -91,7 +95,6 @@ export async function surveyCheckout(checkout: Git, options: SurveyOptions = {})
   // Git does not look into the folder of a submodule that is not checked out.
   const unseen = gitlinks.filter((path) => !submodules.includes(path))
     .flatMap((path) => listFolder(join(root, path)).map(({ name }) => `${path}/${name}`));
-  const ignoredSet = new Set(ignored);
   const unknown = [
     ...leftOver(root, open, (path) => isOurs(path) || isGenerated(path), holders),
     ...unseen,

@@ -1,13 +1,16 @@
 import { dirname, join } from "node:path";
 import { warn } from "../context.ts";
 import { failure } from "../errors.ts";
+import type { Git } from "../git/git.ts";
 import { changeRefs, readRefs } from "../git/refs.ts";
 import {
+  addFiles,
   markChanges,
   readStagedChanges,
   reapplySparseCheckout,
   stageCommit,
 } from "../git/tracked_files.ts";
+import { reexamine } from "../git/unreported.ts";
 import { type Intent, listIntents, type Resumer, updateIntent } from "../journal/intents.ts";
 import { type CopiedFile, writeLocalFiles } from "../store/local_files.ts";
 import { gitIn, isInPlace, privatePath } from "../store/ownership.ts";
@@ -104,7 +107,7 @@ export async function unpack(
   const early = setAside.filter((path) => !isGenerated(retirement, path));
   await returnSetAside(ws, retirement, worktree, early, makeRoom);
   for (const file of savedFiles(own)) await writeSavedFile(ws, root, file, makeRoom);
-  await markChanges(git, changes);
+  await restoreIndexState(git, retirement);
   updateIntent(ws, intent, { done: "files" });
 }
 
@@ -122,6 +125,19 @@ export async function unpackIntoGenerated(
     !obstructingParent(worktree.path, path) && !exists(join(worktree.path, path))
   );
   for (const file of wiped) await writeSavedFile(ws, worktree.path, file, makeRoom);
+}
+
+/** Once the files are back, makes git see them as it did. */
+async function restoreIndexState(git: Git, retirement: Retirement): Promise<void> {
+  const { changes, modes, setAside, stagedIgnored } = retirement;
+  const isThere = (path: string) => fileInfo(git.cwd, path) !== undefined;
+  for (const [path, mode] of Object.entries(modes)) {
+    if (fileInfo(git.cwd, path)?.isFile) Deno.chmodSync(join(git.cwd, path), mode);
+  }
+  const unstaged = new Set(changes.filter(({ code }) => code[1] !== " ").map(({ path }) => path));
+  await reexamine(git, setAside.filter((path) => !unstaged.has(path) && isThere(path)));
+  await addFiles(git, stagedIgnored.filter(isThere));
+  await markChanges(git, changes);
 }
 
 function isGenerated({ generated }: Retirement, path: string): boolean {

@@ -47,7 +47,11 @@ export interface Retirement {
   delivered: boolean;
   /** A commit of the index, when that differed from `head`. */
   staged: string | null;
+  /** Ignored files that were staged. They are set aside, and left out of `staged`. */
+  stagedIgnored: string[];
   changes: Change[];
+  /** Modes by path, where git was told to pass over a change of mode. */
+  modes: Record<string, number>;
   /** Tracked paths that were deleted from the folder. */
   deleted: string[];
   /** Oids by name, for `refs/worktree/*` and its kin. */

@@ -8,7 +8,7 @@ import {
   collectGarbage,
   describeFolder,
 } from "../support/retirement.ts";
-import { sandboxTest } from "../support/sandbox.ts";
+import { installed, sandboxTest } from "../support/sandbox.ts";
 
 const FILES = Object.fromEntries(
   ["both", "gone", "unstaged", "assumed", "renamed", "file", "folder/in", "uncached", "mode"]
@@ -82,6 +82,42 @@ sandboxTest(
     await app.wt("retire", "task", "--yes");
   },
 );
+
+sandboxTest("what git was told to pass over comes back, and stays out of git", async (box) => {
+  const { app, task } = await cloneWithTask(box, {
+    ".gitattributes": "*.nb filter=strip\n",
+    'odd "name.nb': "code\n",
+    "settings": "password=\n",
+  });
+  await task.sh(`git config filter.strip.clean "sed /^output/d"; git config core.fileMode false
+    echo output | tee -a odd*.nb; git add odd*.nb; chmod +x src/a.txt; git push -qu origin task`);
+  const roundTrip = async (command) => {
+    const before = await describeFolder(task);
+    await app.wt(command, "task", "--yes");
+    await app.settle();
+    assert.deepEqual(box.list("app.worktrees"), []);
+    assert.doesNotMatch(await app.git("rev-list", "--objects", "--all"), /\.env/);
+    await app.wt("restore", "task");
+    assert.deepEqual(await describeFolder(task), before);
+  };
+  await roundTrip("retire");
+  await task.sh(`git update-index --skip-worktree settings; echo password=secret > settings
+    echo secret > .env.own; git add -f .env.own`);
+  await roundTrip("discard");
+  await app.run(["git", "cat-file", "-e", await task.git("hash-object", "settings")], { code: 1 });
+  assert.equal(await task.git("rev-parse", "--abbrev-ref", "@{upstream}"), "origin/task");
+});
+
+sandboxTest("a discarded task's large files outlast git lfs prune", async (box) => {
+  const { app, task } = await cloneWithTask(box);
+  await task.sh(`git lfs install --skip-repo; git lfs track '*.bin'; echo large > a.bin
+    git add -A; git commit -qm large`);
+  await app.wt("discard", "task", "--yes");
+  await app.settle();
+  await app.git("lfs", "prune");
+  await app.wt("restore", "task");
+  assert.equal(task.read("a.bin"), "large\n");
+}, { ignore: !installed("git-lfs") });
 
 sandboxTest("a sparse checkout, its settings and other tools' git files come back", async (box) => {
   const { app, task } = await cloneWithTask(box, { "docs/page": "x" });
@@ -200,12 +236,15 @@ sandboxTest("a killed restore is completed, and overwrites nothing written since
   assert.equal(box.at(shelf).read("unstaged"), "typed meanwhile");
 });
 
-sandboxTest("what lay in a generated folder outlasts a setup that wipes it", async (box) => {
+sandboxTest("restored files outlast a setup that wipes or overwrites them", async (box) => {
   const { app, task } = await cloneWithTask(box, { "package.json": "{}" }, { "dist/.env": "a" });
   await task.sh("echo edited > dist/.env; git init -q dist/site; echo work > dist/site/page");
+  task.write({ "local/db": "rows", "notes.log": "notes" });
   await app.wt("retire", "task", "--yes", "--set-aside");
-  box.userSettings('install = false\nsetup = "rm -rf dist"');
-  await app.wt("restore", "task");
+  box.userSettings('install = false\nsetup = "rm -rf dist; echo > local/db"');
+  const { stderr } = await app.wt("restore", "task");
+  const shelf = box.at(/changed the restored local\. The saved version is in (.*)/.exec(stderr)[1]);
+  assert.deepEqual([shelf.read("local/db"), shelf.has("notes.log")], ["rows", false]);
   assert.deepEqual([task.read("dist/.env"), task.read("dist/site/page")], ["edited\n", "work\n"]);
 });
 
@@ -219,6 +258,13 @@ sandboxTest("a second database does not hide a retirement behind an empty one", 
   await app.wt("restore", "task", ...second);
   assert.deepEqual([task.read("draft"), task.read(".env")], ["x", "KEY=primary\n"]);
   assert.equal((await app.wtJson("status", "task")).lifecycle, "active");
+
+  await app.wt("discard", "task", "--yes");
+  await app.wt("restore", "task", ...second);
+  task.write({ draft: "newer" });
+  await app.wt("discard", "task", "--yes", ...second);
+  await app.wt("restore", "task");
+  assert.equal(task.read("draft"), "newer");
 });
 
 sandboxTest("a bare layout with reftable, where git has it, discards and restores", async (box) => {

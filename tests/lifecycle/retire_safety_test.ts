@@ -51,6 +51,7 @@ sandboxTest("what not even a discard can save blocks it", async (box, t) => {
       "touch $(git rev-parse --git-path index.lock)",
       "rm $(git rev-parse --git-path index.lock)",
     ],
+    ["no_commits", "git checkout -q --orphan new", "git checkout -q task"],
     ["nested_worktree", "git worktree add -q --detach local/in", "git worktree remove local/in"],
     ["wrong_identity", "mv .git ../link; git init -q", "rm -rf .git; mv ../link .git"],
     [
@@ -122,7 +123,7 @@ sandboxTest("commits that only the worktree knows survive its removal and gc", a
 sandboxTest("a folder deleted by hand retires, and keeps its commits", async (box) => {
   const { app, task } = await cloneWithTask(box);
   const dropped = await task.commit({ a: "1" });
-  await task.sh("git reset -q --hard HEAD^; echo only copy > staged; git add staged");
+  await task.sh("git reset -q --hard HEAD^; echo only copy > staged; git add -f staged .env");
   const other = await app.newTask("other");
   const tip = await other.commit({ b: "2" });
   task.remove();
@@ -131,6 +132,7 @@ sandboxTest("a folder deleted by hand retires, and keeps its commits", async (bo
   await app.settle();
   await collectGarbage(app);
   await app.git("cat-file", "-e", dropped);
+  assert.doesNotMatch(await app.git("rev-list", "--objects", "--all"), /\.env/);
   assert.doesNotMatch(await app.git("worktree", "list"), /task/);
   await app.wt("restore", "other");
   assert.equal(await other.git("rev-parse", "HEAD"), tip);
@@ -146,19 +148,28 @@ sandboxTest("generated files are recognised beside a tracked manifest only", asy
     "node_modules dist target gen build .gradle .DS_Store *.tsbuildinfo next-env.d.ts";
   const { app, task } = await cloneWithTask(box, {
     ...Object.fromEntries(manifests.map((path) => [path, "{}"])),
-    ".gitignore": `${ignored} __pycache__ *.egg-info scratch !web/dist/`.replaceAll(" ", "\n")
+    ".gitignore": `${ignored} __pycache__ *.egg-info scratch !web/dist/ *.key coverage/*`
+      .replaceAll(" ", "\n")
       .concat("\nweb/dist/*.map"),
     "worktree.toml": 'disposable = ["scratch"]',
   }, {});
   const generated = `node_modules/a/i.js web/node_modules/b/i.js dist/i.js src-tauri/target/debug/a
     src-tauri/gen/schemas/a.json jvm/build/a.jar jvm/.gradle/lock src/.DS_Store web/a.tsbuildinfo
-    web/next-env.d.ts py/src/__pycache__/a.pyc py/src/a.egg-info/PKG-INFO scratch/x`.split(/\s+/);
-  const unknown = ["src-tauri/gen/android/key", "src/dist/notes", "target/x", "web/dist/own.map"];
+    web/next-env.d.ts py/src/__pycache__/a.pyc py/src/a.egg-info/PKG-INFO scratch/x
+    coverage/lcov.info`.split(/\s+/);
+  const unknown = ["src-tauri/gen/android/key", "src/dist/notes", "target/x", "web/dist/own.map"]
+    .concat("out/signing.key");
   task.write(Object.fromEntries([...generated, ...unknown].map((path) => [path, "x"])));
   task.write({ ".husky/_/.gitignore": "*", ".husky/_/h": "", "py/.venv/.gitignore": "*" });
   const blockers = await blockersOf(app, task);
   assert.deepEqual(blockers.map(({ code, paths }) => [code, paths]), [
-    ["unknown_ignored", ["src-tauri/gen", "src/dist", "target", "web/dist/own.map"]],
+    ["unknown_ignored", [
+      "out/signing.key",
+      "src-tauri/gen",
+      "src/dist",
+      "target",
+      "web/dist/own.map",
+    ]],
   ]);
   for (const path of unknown) task.remove(path);
   await app.wt("retire", "task", "--yes");
@@ -282,6 +293,7 @@ sandboxTest("submodules retire only when nothing in them would be lost", async (
       `git stash -q drop; ${forget}`.replace("-q drop", "drop"),
     ],
     ["git branch side $(git commit-tree -m side HEAD^{tree})", "git branch -D side"],
+    ["git tag mine $(git commit-tree -m mine HEAD^{tree})", "git tag -d mine"],
     ["git commit -q --allow-empty -m x; git checkout -q HEAD^", forget],
   ];
   for (const [plant, remove] of cases) {
@@ -292,6 +304,8 @@ sandboxTest("submodules retire only when nothing in them would be lost", async (
       assert.deepEqual(blockers.map(({ code }) => code), ["submodule_work"]);
     });
   }
+  // A release that lies on no branch, and that the primary's copy has never seen.
+  await inner.sh("git tag v1 $(git commit-tree -m v1 HEAD^{tree}); git push -q origin v1");
   await app.wt("retire", "task", "--yes");
   await app.settle();
   assert.deepEqual(box.list("app.worktrees"), []);

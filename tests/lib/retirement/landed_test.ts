@@ -29,6 +29,7 @@ const HISTORIES = {
   "no merge": [false, "put a 1; on base; put b 1"],
   "no merge, in a file that both changed": [false, "line 2 x; on base; line 15 y"],
   "a rival change": [false, "line 2 x; on base; line 2 y"],
+  "a squash that was reverted": [false, "line 2 x; squash; git revert --no-edit @ > /dev/null"],
   "only the first commit": [false, "put a 1; put b 1; pick task^"],
   "work after the squash": [false, "put a 1; squash; on task; put a 2"],
   "a partial undo after the squash": [false, "put a 1; put b 1; squash; on task; rm b; save"],
