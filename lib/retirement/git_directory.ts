@@ -93,7 +93,7 @@ async function publishedTagsHoldAll(git: Git, tagsChecked: boolean): Promise<boo
   return (await unpushedCommits(git, tags.filter((oid) => published.has(oid)))).length === 0;
 }
 
-export function submoduleGitDirs(folder: string): string[] {
+function submoduleGitDirs(folder: string): string[] {
   return listFolder(folder).filter(({ isDirectory }) => isDirectory).flatMap(({ name }) => {
     const path = join(folder, name);
     return isGitDir(path)

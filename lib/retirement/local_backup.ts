@@ -9,7 +9,7 @@ import { encode, formatBytes, sha256 } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Blocker, blockOn } from "./blockers.ts";
 
-export const LIMITS = { files: 64, fileBytes: MIB, totalBytes: 4 * MIB };
+const LIMITS = { files: 64, fileBytes: MIB, totalBytes: 4 * MIB };
 
 export interface LocalBackup {
   files: LocalFileFate[];

@@ -35,7 +35,7 @@ function ifVisible<T>(read: () => T): T | undefined {
 }
 
 /** Linux. */
-export function readProcFolder(folder: string): ProcessTable {
+function readProcFolder(folder: string): ProcessTable {
   const pids = [...Deno.readDirSync("/proc")].map(({ name }) => Number(name)).filter(Boolean);
   const users = pids.flatMap((pid) => {
     const cwd = pid === Deno.pid
