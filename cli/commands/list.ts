@@ -43,8 +43,11 @@ async function listEverything(
   const { inEveryRepository, openIfRepository } = await import(
     "../../lib/operations/every_repository.ts"
   );
-  using _current = await openIfRepository(context);
+  using here = await openIfRepository(context);
   const groups = await inEveryRepository(context, (ws) => listWorktrees(ws, options));
+  for (const entry of groups.flat()) {
+    entry.current = entry.head !== null && entry.path === here?.repository.current;
+  }
   if (ui.json) return ui.printJson(groups.flat());
   for (const [index, entries] of groups.filter((entries) => entries.length > 0).entries()) {
     if (index > 0) ui.print();

@@ -7,7 +7,7 @@ export const everyRepositoryFlag = flag.switch("Cover every known repository", {
 
 export function printFinding(ui: Terminal, label: string, style: Style, finding: Finding): void {
   ui.print({ text: `${label}: `, style }, `${finding.subject} (${finding.code})`);
-  ui.print(`  ${finding.message}`);
+  ui.print(`  ${label === "mended" ? "Was: " : ""}${finding.message}`);
   if (!finding.mendable && finding.hint) {
     ui.print({ text: "  next: ", style: "cyan" }, finding.hint);
   }

@@ -76,8 +76,9 @@ export class Terminal {
     this.#line(Deno.stderr, spans);
   }
 
-  tellError({ message, evidence, hint }: WtError): void {
-    this.tell({ text: "error: ", style: "red" }, message);
+  tellError({ code, message, evidence, hint }: WtError): void {
+    const chosen = code === "interrupted" || code === "declined";
+    this.tell({ text: chosen ? "" : "error: ", style: "red" }, message);
     for (const line of evidence) this.tell(`  ${line}`);
     if (hint) this.tell({ text: "next: ", style: "cyan" }, hint);
   }

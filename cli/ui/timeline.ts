@@ -44,6 +44,8 @@ function describe(event: HistoryEvent): string {
       return `${upstream} ${commit}`;
     case "upstream-gone":
       return upstream!;
+    case "delete-branch":
+      return `${event.deleted}, which was ${commit}`;
     default:
       return commit;
   }

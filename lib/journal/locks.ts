@@ -25,8 +25,8 @@ export async function withLock<T>(
   if (ws.heldLocks.includes(name)) return await work(ws);
   const later = ws.heldLocks.find((held) => rank(held) > rank(name));
   if (later) throw new Error(`Waiting for ${name} while holding ${later} could deadlock`);
-  using _lock = acquire(ws, name) ??
-    await step(ws.context, "Waiting for another wt command", () => waitFor(ws, name));
+  const waiting = `Waiting for ${rank(name) === 0 ? "wt's background work" : "another wt command"}`;
+  using _lock = acquire(ws, name) ?? await step(ws.context, waiting, () => waitFor(ws, name));
   return await work(holding(ws, name));
 }
 

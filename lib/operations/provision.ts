@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { loadProject, type Project } from "../config/settings.ts";
 import { untrustedCommands, untrustedError } from "../config/trust.ts";
 import { warn } from "../context.ts";
@@ -22,7 +22,7 @@ import {
   updateWorktree,
 } from "../store/ownership.ts";
 import type { Worktree } from "../store/worktrees.ts";
-import { removeFile } from "../system/files.ts";
+import { exists, readText, removeFile } from "../system/files.ts";
 import { shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { AREAS } from "./areas.ts";
@@ -147,9 +147,20 @@ function markBroken(ws: Workspace, worktree: Worktree, error: WtError): WtError 
     error.message,
     {
       evidence: [...new Set([...error.evidence, `Log: ${log}`]), `The checkout is kept: ${path}`],
-      hint: `Fix the cause, then run ${retryCommand(worktree)}.`,
+      hint: `${adviceOnSibling(ws, worktree, log) ?? "Fix the cause"}, then run ${
+        retryCommand(worktree)
+      }.`,
       details: { name: worktree.name, path, log },
       cause: error.cause,
     },
   );
+}
+
+/** A dependency at `../name` is looked for beside the worktree, where it is not. */
+function adviceOnSibling(ws: Workspace, { path }: Worktree, log: string): string | undefined {
+  const [here, there] = [dirname(path), dirname(ws.git.cwd)];
+  const name = readText(log)?.split(`${here}/`).slice(1).map((rest) => /^[\w.@-]+/.exec(rest)?.[0])
+    .find((name) => name && !exists(join(here, name)) && exists(join(there, name)));
+  const link = name && `ln -s ${shellQuote(join(there, name))} ${shellQuote(here)}`;
+  return link && `../${name} is not beside the worktrees. Run \`${link}\``;
 }

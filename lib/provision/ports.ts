@@ -1,3 +1,4 @@
+import { inform } from "../context.ts";
 import { failure } from "../errors.ts";
 import { withLock } from "../journal/locks.ts";
 import { catchUpWithMarks, updateWorktree } from "../store/ownership.ts";
@@ -16,7 +17,7 @@ export async function assignPorts(
 ): Promise<Worktree> {
   const missing = names.filter((name) => !Object.hasOwn(worktree.ports, name));
   if (missing.length === 0) return worktree;
-  return await withLock(ws, "repository", (ws) => {
+  const updated = await withLock(ws, "repository", (ws) => {
     catchUpWithMarks(ws);
     return ws.store.transaction(() => {
       const free = freePorts(reservedPorts(ws.store));
@@ -24,6 +25,9 @@ export async function assignPorts(
       return updateWorktree(ws, worktree, { ports: { ...worktree.ports, ...assigned } });
     });
   });
+  const listed = missing.map((name) => `${name}=${updated.ports[name]}`).join(" ");
+  inform(ws.context, `Ports: ${listed} (set in setup, \`wt exec\` and agents)`);
+  return updated;
 }
 
 function* freePorts(reserved: Set<number>): Generator<number, never> {

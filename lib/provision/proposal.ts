@@ -21,7 +21,7 @@ export async function proposeIncludes(ws: Workspace, folder: string): Promise<st
     .filter((path) => !path.split("/").some((part) => DEPENDENCY_FOLDERS.includes(part)))
     .map((path) => `/${path.replace(/[\\*?[]/g, "\\$&")}`);
   return [
-    "# Ignored files that each new worktree gets a copy of. The syntax is that of .gitignore.",
+    "# Ignored files to copy into each new worktree, in .gitignore syntax.",
     ...found.length > 0 ? found : [".env", ".env.local"],
     "",
   ].join("\n");
@@ -31,7 +31,7 @@ export async function proposeIncludes(ws: Workspace, folder: string): Promise<st
 export function proposeSettings(primary: string, project: Project): string {
   const folder = new Folder(join(primary, project.folder));
   const installs = plannedInstalls(primary, project).map(({ command }) =>
-    command.slice(0, 2).join(" ")
+    command.filter((word) => !word.startsWith("-")).join(" ")
   );
   const { scripts = {} } = readPackageJson(folder);
   const script = ["setup", "bootstrap", "db:migrate", "codegen", "generate"].find((s) =>
@@ -41,12 +41,14 @@ export function proposeSettings(primary: string, project: Project): string {
     ["bin/setup", "script/setup", "scripts/setup.sh"].find((file) => folder.has(file)) ??
       (script ? `${installs[0]?.split(" ")[0] ?? "npm"} run ${script}` : "make setup");
   const serves = scripts.dev ?? scripts.start;
-  return `# Settings for wt. All are optional; \`wt config\` shows what is in effect.
+  return `# Settings for wt, all optional. \`wt config\` shows what is in effect.
 
-# Detected install: ${installs.join(", ") || "none"}. Set it to false, or give your own.
-# install = { run = "make deps", inputs = ["deps.lock"], outputs = ["deps"] }
+# Detected install: ${installs.join(", ") || "none"}. To change it:
+# install = false
+# install = { run = "make deps", inputs = ["lock"], outputs = ["deps"] }
 
-# Each worktree gets a free port under each name, in setup, \`wt exec\` and agents.
+# Each worktree gets a free port under each name. Your server has to read
+# it, as in: wt exec -- sh -c 'npx vite --port $PORT'
 ${serves ? "" : "# "}ports = ["PORT"]
 
 # Commands run only after \`wt trust\`.

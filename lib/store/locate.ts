@@ -82,6 +82,11 @@ function match(
     return candidates.filter((candidate) => isWithin(path, candidate.path))
       .sort((a, b) => b.path.length - a.path.length)[0];
   }
+  // A name as `wt list` cuts it on a narrow screen.
+  const cut = candidates.filter(({ name }) =>
+    query.endsWith("…") && name.startsWith(query.slice(0, -1))
+  );
+  if (cut.length === 1 && query.length > 1) return cut[0];
   return candidates.find(({ name, worktree }) => worktree && name === query) ??
     candidates.find(({ branch }) => branch === query) ??
     candidates.find(({ name }) => name === query) ??

@@ -154,7 +154,7 @@ sandboxTest("beside husky, both run in every checkout", async (box) => {
   assert.deepEqual(await story(app, "--kind", "checkout"), ["checkout other"]);
   if (!HAS_CONFIG_HOOKS) {
     const { stdout } = await app.wt("hooks", "status");
-    assert.match(stdout, /husky has the slot\n.* to \.husky\/post-checkout:/);
+    assert.match(stdout, /husky has the slot \(and in 2 more\)\n.* to \.husky\/post-checkout:/);
   }
   await app.wt("hooks", "uninstall");
   assert.equal(await fingerprint(app), before);

@@ -136,9 +136,20 @@ dependencies = ["left @ file://${box.path}/left-1.0-py3-none-any.whl"]\n[tool.uv
 
 sandboxTest("an edit made while a later install runs is kept", async (box) => {
   const repo = await box.repo({ "package.json": "{}", "pnpm-lock.yaml": "locked" });
-  box.program("pnpm", "[ $1 = --version ] || echo >> package.json");
+  box.program("pnpm", "[ $1 = --version ] || { mkdir -p node_modules; echo >> package.json; }");
   const task = await repo.newTask("x");
   assert.equal(task.read("package.json"), "{}");
   await task.wt("setup", "--force");
   assert.equal(task.read("package.json"), "{}\n");
 });
+
+sandboxTest("a dependency beside the repository gets the link that it needs", async (box) => {
+  box.write({ "sibling/Cargo.toml": '[package]\nname = "sibling"', "sibling/src/lib.rs": "" });
+  const repo = await box.repo({
+    "Cargo.toml": '[package]\nname = "app"\n[dependencies]\nsibling = { path = "../sibling" }',
+    "src/lib.rs": "",
+  });
+  const { error } = await repo.wtJson("new", "x", { code: 1 });
+  await box.sh(/`(ln -s .*?)`/.exec(error.hint)[1]);
+  await repo.wt("setup", "x");
+}, { ignore: !installed("cargo") });

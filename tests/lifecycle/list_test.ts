@@ -35,6 +35,7 @@ sandboxTest("list fits the terminal, with wide characters too", async (box) => {
     const lines = (await terminal.tmux("capture-pane", "-p")).split("[exit")[0].trim().split("\n");
     assert.equal(lines.length, 4, lines.join("\n"));
     assert.match(lines[2], /make-the-history-search.* working/);
+    await repo.wt("path", lines[2].trim().split(" ")[0]);
   }
 });
 

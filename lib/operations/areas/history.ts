@@ -1,6 +1,7 @@
 import { warn } from "../../context.ts";
 import { toWtError } from "../../errors.ts";
 import { hookMethod, hookStamp, readHookState } from "../../history/hook_state.ts";
+import type { Worktree } from "../../store/worktrees.ts";
 import type { Workspace } from "../../workspace.ts";
 import type { Area } from "../area.ts";
 import { catchUpWithGit, updateHistory, updateHistoryIfCheap } from "../history/catch_up.ts";
@@ -29,9 +30,12 @@ export const historyArea: Area = {
       const state = readHookState(ws);
       if (!(state?.wanted ?? settings.hooks.install)) return;
       if (state?.stamp !== hookStamp(ws)) return await (await hooks()).installHooksUnasked(ws);
-      const ownFolders = hookMethod(ws) === "files" && ws.repository.config.has("core.hookspath");
-      if (worktree && ownFolders) await (await hooks()).installHooksIn(ws, worktree);
+      if (worktree?.setup !== "done") await fillOwnFolder(ws, worktree);
     }),
+
+  // Husky makes a checkout's hooks folder during the install, also that of a restore.
+  afterSetup: (ws, worktree) =>
+    orWarn(ws, "The git hooks were not installed", () => fillOwnFolder(ws, worktree)),
 
   async annotate(ws, rows) {
     const { annotateBranches } = await import("../history/annotate.ts");
@@ -46,6 +50,13 @@ export const historyArea: Area = {
 
   findProblems: async (ws) => (await import("../history/problems.ts")).findHistoryProblems(ws),
 };
+
+async function fillOwnFolder(ws: Workspace, worktree: Worktree | undefined): Promise<void> {
+  const ownFolders = hookMethod(ws) === "files" && ws.repository.config.has("core.hookspath");
+  if (!worktree || !ownFolders) return;
+  const state = readHookState(ws);
+  if (state?.wanted && state.stamp) await (await hooks()).installHooksIn(ws, worktree);
+}
 
 /** The history serves other commands, so a fault in it must not stop them. */
 async function orWarn(ws: Workspace, effect: string, work: () => Promise<void>): Promise<void> {
