@@ -1,5 +1,5 @@
 import { alterationsAmong } from "../../delivery/alteration.ts";
-import { cleanupPending, previewDetached, recoveryRequired } from "../../delivery/codes.ts";
+import { previewDetached, recoveryRequired } from "../../delivery/codes.ts";
 import { command } from "../../delivery/machine.ts";
 import {
   copiesPath,
@@ -62,15 +62,10 @@ export async function findDeliveryProblems(ws: Workspace): Promise<Problem[]> {
   }
   const busy = new Set(listIntents(ws).map(({ worktreeId }) => worktreeId));
   for (const worktree of liveWorktrees(ws).filter(({ id }) => !busy.has(id))) {
-    const subject = worktree.name;
-    const { cleanupFault } = readRecord(ws, worktree);
-    if (worktree.delivery === "delivered" && cleanupFault) {
-      problems.push({ ...cleanupPending(worktree, cleanupFault), subject });
-    }
     if (!lacksRecord(ws, worktree)) continue;
     problems.push({
       code: "delivery_record_missing",
-      subject,
+      subject: worktree.name,
       message: `It is ${worktree.delivery}, but its review or receipt is gone`,
       hint: "Take any previewed changes out of the primary by hand.",
       mend: (ws) =>
