@@ -1,5 +1,5 @@
 import { failure, usageError } from "../../lib/errors.ts";
-import { restoreWorktree } from "../../lib/operations/restore.ts";
+import { mentionDelivery, restoreWorktree } from "../../lib/operations/restore.ts";
 import { listRetired } from "../../lib/operations/retirement/retired.ts";
 import type { Worktree } from "../../lib/store/worktrees.ts";
 import { abridge, formatSpan } from "../../lib/system/text.ts";
@@ -42,6 +42,7 @@ files, runs install and setup, and prints the path.`,
       );
     }
     const restored = await restoreWorktree(ws, args[0] ?? await pickRetired(ui, ws), options);
+    mentionDelivery(ws, restored.worktree);
     printProvisioned(invocation, ws, restored);
   },
 });

@@ -13,6 +13,7 @@ const COLUMNS: Column<ProjectUsage>[] = [
   { title: "RETIREMENTS", cell: ({ retirements }) => `${retirements}` },
   { title: "SAVED", cell: ({ savedBytes }) => formatBytes(savedBytes) },
   { title: "SET ASIDE", cell: ({ setAsideBytes }) => formatBytes(setAsideBytes) },
+  { title: "DELIVERED", cell: ({ deliveredBytes }) => formatBytes(deliveredBytes) },
   { title: "NOTES", cell: ({ missing }) => missing ? { text: "missing", style: "yellow" } : "" },
   { title: "REPOSITORY", cell: ({ repository }) => repository, shrinkTo: 16, dropOrder: 1 },
 ];

@@ -11,8 +11,8 @@ import { defineCommand, flag, yesFlag } from "../command.ts";
 import { requireConsent } from "../ui/prompts.ts";
 
 export default defineCommand({
-  description: `Deletes the saved files, set-aside files and recovery refs of retirements in this
-repository. They can no longer be restored. Branches stay.`,
+  description: `Deletes the saved files, set-aside files and recovery refs of retirements in
+this repository. They can no longer be restored. Branches stay.`,
   examples: [
     ["wt storage forget failed-experiment", "Drop one worktree's retirements"],
     ["wt storage forget --older-than 90d", "Drop the old ones"],

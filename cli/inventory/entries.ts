@@ -33,7 +33,8 @@ export async function listEntries(ws: Workspace): Promise<Entry[]> {
     blockers,
   }));
   const retired = listRetired(ws).map(({ worktree, retiredAt }): Entry => {
-    const how = { delivered: "Finished", discarded: "Discarded" }[worktree.delivery as string];
+    const how =
+      { delivered: "Finished, put away", discarded: "Discarded" }[worktree.delivery as string];
     const reason = `${how ?? "Put away"} ${formatSpan(Date.now() - retiredAt)} ago`;
     return { worktree, standing: "retired", reason, blockers: [] };
   });

@@ -26,7 +26,7 @@ export async function askWhatGoes(
 
   const reviews = chosen.flatMap(({ localBranch, remoteBranch }) => [
     ...localBranch ? [{ review: localBranch, label: `local branch ${localBranch.branch}` }] : [],
-    ...remoteBranch
+    ...remoteBranch && remoteBranch.verdict !== "absent"
       ? [{
         review: remoteBranch,
         label: `remote branch ${remoteBranch.remote}/${remoteBranch.branch}`,

@@ -97,12 +97,14 @@ export async function reviewRetirement(
     const plan = ui.interactive
       ? await offerRemedies(invocation, ws, checkouts[index]!, first)
       : first;
+    if (!plan) continue;
     const { name, blockers } = plan;
-    if (blockers.length === 0) ready.push(plan);
-    else {outcome.errors.push({
-        name,
-        error: ui.interactive ? shown(plan) : blockedError(name, blockers),
-      });}
+    if (blockers.length === 0) {
+      ready.push(plan);
+    } else {
+      const error = ui.interactive ? shown(plan) : blockedError(name, blockers);
+      outcome.errors.push({ name, error });
+    }
   }
   if (ready.length === 0) return outcome;
   requireInteractive(ui, settled.mode === "retire" ? "Retiring" : "Discarding");
@@ -143,17 +145,18 @@ function shown({ name, blockers }: RetirementPlan): WtError {
   return refusal(code, message, { details });
 }
 
+/** `undefined` if the user would rather keep the worktree. */
 async function offerRemedies(
   { ui }: Invocation,
   ws: Workspace,
   located: Located,
   plan: RetirementPlan,
-): Promise<RetirementPlan> {
+): Promise<RetirementPlan | undefined> {
   if (plan.blockers.length === 0 || isHopeless(plan)) return plan;
   const options = { mode: plan.mode, ...plan.options };
   for (const { option, codes, question } of REMEDIES) {
     if (!codes.some((code) => plan.blockers.some((blocker) => blocker.code === code))) continue;
-    if (!await confirm(ui, question(plan.name))) return plan;
+    if (!await confirm(ui, question(plan.name))) return void ui.tell(`Kept ${plan.name}`);
     options[option] = true;
   }
   const { localBranch, remoteBranch } = plan;

@@ -4,11 +4,13 @@ import type { RetirementPlan, RetirementResult } from "../../lib/operations/reti
 import { describeBlocker } from "../../lib/retirement/blockers.ts";
 import type { BranchOutcome } from "../../lib/retirement/branch_deletion.ts";
 import type { BranchReview } from "../../lib/retirement/branch_review.ts";
+import { describeProcess } from "../../lib/retirement/processes.ts";
 import { abridge, shellQuote } from "../../lib/system/text.ts";
 import type { Span } from "./text.ts";
 
 export function describePlan(plan: RetirementPlan): Span[][] {
-  const { name, path, branch, head, blockers, localBranch, remoteBranch } = plan;
+  const { name, path, branch, head, blockers, localBranch } = plan;
+  const remoteBranch = plan.remoteBranch?.verdict === "absent" ? null : plan.remoteBranch;
   const list = (paths: string[]) => blockers.length > 0 ? "" : abridge(paths, 5).join(", ");
   const changed = new Set(plan.changes);
   const facts: [string, string | null | undefined][] = [
@@ -23,7 +25,8 @@ export function describePlan(plan: RetirementPlan): Span[][] {
     ["Saves", list([...new Set([...plan.changes, ...plan.savedFiles])])],
     ["Sets aside", list(plan.setAside.filter((path) => !changed.has(path)))],
     ["Deletes", list(plan.generated)],
-    ["Ends", list(plan.processes.map(({ pid, command }) => `${command} (${pid})`))],
+    ...abridge(blockers.length > 0 ? [] : plan.processes.map(describeProcess))
+      .map((line, index): [string, string] => [index === 0 ? "Ends" : "", line]),
     ["Runs", plan.teardown],
   ];
   return [
@@ -48,12 +51,19 @@ function describeReview({ verdict, reason }: BranchReview): string {
 }
 
 export function describeResult(result: RetirementResult, mode: RemovalMode): Span[][] {
-  const { name, removed, localBranch, remoteBranch } = result;
+  const { name, removed, editedFiles, localBranch, remoteBranch } = result;
   const done = `${mode === "retire" ? "Retired" : "Discarded"} ${name}`;
   const heading: Span[] = removed
     ? [done, { text: ` (undo: wt restore ${shellQuote(name)})`, style: "dim" }]
     : [`${name} was retired before`];
-  return [heading, ...[localBranch, remoteBranch].flatMap((at) => at ? [describeOutcome(at)] : [])];
+  const edits = removed && editedFiles.length > 0
+    ? [[`  Saved the edited ${abridge(editedFiles, 3).join(", ")}, which a restore brings back`]]
+    : [];
+  return [
+    heading,
+    ...edits,
+    ...[localBranch, remoteBranch].flatMap((at) => at ? [describeOutcome(at)] : []),
+  ];
 }
 
 function describeOutcome({ name, outcome, reason }: BranchOutcome): Span[] {

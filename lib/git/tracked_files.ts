@@ -88,10 +88,16 @@ export async function readStagedChanges(git: Git, head: string): Promise<Change[
   return fields.flatMap((path, index) => index % 2 ? { path, code: `${fields[index - 1]} ` } : []);
 }
 
-/** The index as a commit on top of `head`, less some paths. */
-export async function commitIndex(git: Git, head: string, omit: string[]): Promise<string> {
+/** The index as a commit on top of `head`, less some paths and with others as they are on disk. */
+export async function commitIndex(
+  git: Git,
+  head: string,
+  omit: string[],
+  stage: string[] = [],
+): Promise<string> {
   using index = scratchIndex(git, await indexPath(git));
   await updateEntries(index.git, "--force-remove", omit);
+  await updateEntries(index.git, "--add", stage);
   return await wrapInCommit(git, await index.git.text(["write-tree"]), [head]);
 }
 

@@ -62,8 +62,9 @@ export async function openCheckout(
 
 async function bringBack(ws: Workspace, located: Located, setup?: boolean): Promise<Opened> {
   if (located.worktree?.lifecycle !== "retired") return opened(requirePresent(located), "found");
-  const { restoreWorktree } = await import("./restore.ts");
+  const { mentionDelivery, restoreWorktree } = await import("./restore.ts");
   const { worktree } = await restoreWorktree(ws, located.worktree, { setup });
+  mentionDelivery(ws, worktree);
   return opened(await locatePresent(ws, worktree.name), "restored");
 }
 

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { loadProject } from "../config/settings.ts";
 import { inform, warn } from "../context.ts";
+import { readRecord, writeRecord } from "../delivery/records.ts";
 import { failure, refusal } from "../errors.ts";
 import { listCheckouts } from "../git/checkouts.ts";
 import { setUpstream } from "../git/config.ts";
@@ -13,7 +14,6 @@ import { returnLargeFiles } from "../retirement/large_files.ts";
 import { equalsPrimary, fileInfo } from "../retirement/local_backup.ts";
 import { learnOfRetirement } from "../retirement/records.ts";
 import { describeDamage, findDamage } from "../retirement/recovery_data.ts";
-import { upstreamOf } from "../retirement/removal.ts";
 import { guardRestored } from "../retirement/setup_guard.ts";
 import {
   resumeUnpacking,
@@ -21,9 +21,11 @@ import {
   type Unpacking,
   unpackIntoGenerated,
 } from "../retirement/unpacking.ts";
+import { trackingRef, upstreamOf } from "../retirement/upstream.ts";
 import { readLocalFiles, writeLocalFiles } from "../store/local_files.ts";
 import { refreshWorktree } from "../store/ownership.ts";
 import {
+  isUnedited,
   type Retirement,
   retirementsOf,
   type SavedFile,
@@ -68,6 +70,7 @@ export async function restoreWorktree(
     const retired = await relocated(ws, refreshWorktree(ws, target));
     const { retirement, lost } = await requireRestorable(ws, retired, options);
     returnLargeFiles(ws, retirement);
+    endRetention(ws, retired);
     const fromPrimary = [...lost, ...chooseFromPrimary(ws, retirement, options)];
     const data = { retirement: retirement.id, fromPrimary };
     const intent = beginIntent<Unpacking>(ws, "restore", retired.id, data);
@@ -107,8 +110,20 @@ async function runsOwnCommands(ws: Workspace, worktree: Worktree, { setup }: Res
 async function trackAgain(ws: Workspace, { branch }: Worktree, retirement: Retirement) {
   const { upstream } = retirement;
   if (!upstream || !branch || branch !== retirement.branch || upstreamOf(ws, branch)) return;
-  if (!await resolveCommit(ws.git, `refs/remotes/${upstream.remote}/${upstream.branch}`)) return;
+  if (!await resolveCommit(ws.git, trackingRef(upstream))) return;
   await withLock(ws, "repository", (ws) => setUpstream(ws.git, branch, upstream));
+}
+
+/** A retention that ran out meanwhile would take the worktree away again. */
+function endRetention(ws: Workspace, worktree: Worktree): void {
+  if (worktree.delivery !== "delivered") return;
+  writeRecord(ws, worktree, { deliveries: readRecord(ws, worktree).deliveries });
+}
+
+/** A delivered task comes back with the delivered change, which looks like new work. */
+export function mentionDelivery(ws: Workspace, { name, delivery }: Worktree): void {
+  if (delivery !== "delivered") return;
+  inform(ws.context, `${name} was delivered. To work on, run \`wt next ${shellQuote(name)}\`.`);
 }
 
 /** A repository that has moved leaves the folder of its worktrees behind. */
@@ -183,10 +198,6 @@ function chooseFromPrimary(
   return localFiles
     .filter((file) => file.fate === "saved" ? refreshable(file) : /shared|lost/.test(file.fate))
     .map(({ path }) => path);
-}
-
-function isUnedited({ copied, kind, mode, sha256 }: SavedFile): boolean {
-  return copied?.sha256 === sha256 && copied.kind === kind && copied.mode === mode;
 }
 
 /** These were in the checkout, so they come back even if the patterns no longer include them. */

@@ -9,7 +9,7 @@ import { blockOnSetup } from "../retirement/standing.ts";
 import type { Targets } from "../retirement/targets.ts";
 import { listLocated, type Located } from "../store/locate.ts";
 import { refreshWorktree, updateWorktree } from "../store/ownership.ts";
-import { type Retirement, retirementsOf, savedFiles } from "../store/retirements.ts";
+import { isUnedited, type Retirement, retirementsOf, savedFiles } from "../store/retirements.ts";
 import { getWorktree, type Worktree } from "../store/worktrees.ts";
 import { shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
@@ -48,6 +48,8 @@ export interface RetirementResult extends BranchOutcomes {
   /** false if the folder was retired before, and only branches were dealt with. */
   removed: boolean;
   savedFiles: string[];
+  /** The saved local files that the task made or edited. Only a restore has them now. */
+  editedFiles: string[];
   setAside: string[];
 }
 
@@ -119,6 +121,7 @@ async function remove(
         hint: "Run `wt doctor`.",
       });
     }
+    const saved = savedFiles(retirement.localFiles);
     return {
       name: worktree.name,
       path: plan.path,
@@ -126,7 +129,8 @@ async function remove(
       head: retirement.head,
       retirement: retirement.id,
       removed: !plan.retired,
-      savedFiles: savedFiles(retirement.localFiles).map(({ path }) => path),
+      savedFiles: saved.map(({ path }) => path),
+      editedFiles: saved.filter((file) => !isUnedited(file)).map(({ path }) => path),
       setAside: retirement.setAside,
       ...await deleteBranches(ws, retirement, plan, choices),
     };

@@ -33,7 +33,11 @@ export interface Contents {
   changes: Change[];
   deleted: string[];
   modes: Record<string, number>;
+  /** Clean submodules that are at another commit than the index has. */
+  movedSubmodules: string[];
   setAside: string[];
+  /** The part of `setAside` that was delivered. */
+  deliveredCopies: string[];
   generated: string[];
   links: string[];
   submodules: SubmoduleFiles["checkedOut"];
@@ -47,6 +51,8 @@ export function noContents(): Contents {
     changes: [],
     deleted: [],
     modes: {},
+    movedSubmodules: [],
+    deliveredCopies: [],
     setAside: [],
     generated: [],
     links: [],
@@ -109,7 +115,13 @@ export async function accountForContents(
     ),
     ...blockOnWork(worktree, survey, rules, undelivered),
     ...blockOn(
-      [...moved.map(({ path }) => path), ...submodules.unsaved],
+      moved.filter(({ code }) => code[0] !== " ").map(({ path }) => path),
+      "submodule_work",
+      "Submodules are at another commit than the one that is staged",
+      "Stage them with `git add`, or run `git submodule update`.",
+    ),
+    ...blockOn(
+      submodules.unsaved,
       "submodule_work",
       "Submodules hold changes or files that cannot be saved",
       submoduleHint(root),
@@ -135,7 +147,9 @@ export async function accountForContents(
       (code[1] === "D" || hiddenBy) && !fileInfo(root, path)
     ).map(({ path }) => path),
     modes,
+    movedSubmodules: moved.map(({ path }) => path),
     setAside,
+    deliveredCopies: [...changed, ...untracked].filter((path) => undelivered?.has(path) === false),
     generated,
     links: linked,
     submodules: submodules.checkedOut,

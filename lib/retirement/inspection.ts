@@ -14,7 +14,7 @@ import type { Workspace } from "../workspace.ts";
 import { type Blocker, blockOn, failedCheck } from "./blockers.ts";
 import { accountForContents, type ContentRules, type Contents, noContents } from "./contents.ts";
 import { blockOnOperations, blockOnSubmoduleHistory, otherGitFiles } from "./git_directory.ts";
-import { findWorkingProcesses, type WorkingProcess } from "./processes.ts";
+import { describeProcess, findWorkingProcesses, type WorkingProcess } from "./processes.ts";
 import { blockOnStanding } from "./standing.ts";
 
 export interface InspectionRules extends ContentRules {
@@ -120,7 +120,7 @@ function blockOnProcesses(
 ): Blocker[] {
   const command = `wt ${discard ? "discard" : "retire"} ${shellQuote(name)} --stop-processes`;
   return blockOn(
-    processes.map(({ pid, command }) => `${pid}  ${command}`),
+    processes.map(describeProcess),
     "in_use",
     "Processes are working in it",
     `End them, or run \`${command}\`.`,

@@ -25,10 +25,15 @@ export async function findWorkingProcesses(
   return selectWorking(await readProcessTable(context, folder));
 }
 
+/** One line that fits a terminal. */
+export function describeProcess({ pid, command }: WorkingProcess): string {
+  return `${pid}  ${command.length > 56 ? `${command.slice(0, 55)}…` : command}`;
+}
+
 export function selectWorking(table: ProcessTable): WorkingProcess[] {
   if (table.users.length === 0) return [];
   const [self, ...ancestors] = lineage(table, Deno.pid);
-  const piped = new Set(self && pipelineOf(table, self).map(({ pid }) => pid));
+  const piped = new Set(self && pipelineOf(table, self, ancestors).map(({ pid }) => pid));
   const isOurs = ({ pid, parent, group }: ProcessInfo) =>
     piped.has(pid) || (parent === self?.pid && group === self.group);
   return table.users.flatMap(({ pid, writing }) => {
@@ -59,22 +64,36 @@ function lineage(table: ProcessTable, pid: number): ProcessInfo[] {
 }
 
 /** The other commands of wt's own pipeline, as in `wt retire --json | jq`. */
-function pipelineOf(table: ProcessTable, self: ProcessInfo): ProcessInfo[] {
-  const siblings = table.users.flatMap(({ pid }) => table.describe(pid) ?? [])
-    .filter(({ parent, group }) => parent === self.parent && group === self.group);
-  // Without knowledge of pipes, the order of starting is the best sign.
-  if (!self.streams) return siblings.filter(({ pid }) => pid > self.pid);
-  const members = new Set([self]);
-  for (const member of members) {
-    const pipes = member.streams!.filter((stream) => stream?.startsWith("pipe:"));
-    const feeds = (from: ProcessInfo, to: ProcessInfo) =>
-      pipes.includes(to.streams![0]) && from.streams!.slice(1).includes(to.streams![0]);
-    for (const other of siblings) {
-      if (feeds(member, other) || feeds(other, member)) members.add(other);
-    }
+function pipelineOf(
+  table: ProcessTable,
+  self: ProcessInfo,
+  ancestors: ProcessInfo[],
+): ProcessInfo[] {
+  const startedBy = (parents: ProcessInfo[]) =>
+    table.users.flatMap(({ pid }) => table.describe(pid) ?? []).filter(({ pid, parent, group }) =>
+      group === self.group && parents.some((at) => at.pid === parent) &&
+      !ancestors.some((at) => at.pid === pid)
+    );
+  if (!self.streams) {
+    // Without knowledge of pipes, the order of starting is the best sign. A shell function runs in
+    // a copy of the shell, so the pipeline hangs off the original.
+    const original = ancestors.findIndex(({ words }, index) =>
+      words.join() !== ancestors[index + 1]?.words.join()
+    );
+    const first = ancestors[original - 1] ?? self;
+    return startedBy(ancestors.slice(0, original + 1)).filter(({ pid }) => pid > first.pid);
   }
-  members.delete(self);
-  return [...members];
+  const candidates = startedBy(ancestors);
+  const feeds = (from: ProcessInfo, { streams: [input] = [] }: ProcessInfo) =>
+    input?.startsWith("pipe:") && from.streams!.slice(1).includes(input);
+  // Each way on its own, as a server that writes to the same `tee` is no part of the pipeline.
+  return [feeds, (a: ProcessInfo, b: ProcessInfo) => feeds(b, a)].flatMap((leadsTo) => {
+    const chain = new Set([self]);
+    for (const member of chain) {
+      for (const other of candidates) if (leadsTo(member, other)) chain.add(other);
+    }
+    return [...chain].slice(1);
+  });
 }
 
 /** A shell without a script is idle. Whatever it runs is a process of its own. */

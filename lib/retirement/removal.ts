@@ -4,7 +4,7 @@ import { refusal } from "../errors.ts";
 import { ignoredAmong } from "../git/ignore.ts";
 import { wrapInCommit } from "../git/merge.ts";
 import { gitOn } from "../git/private_history.ts";
-import { changeRefs, readRefs, shortRef } from "../git/refs.ts";
+import { changeRefs, readRefs } from "../git/refs.ts";
 import { commitIndex } from "../git/tracked_files.ts";
 import { requestChore } from "../journal/chores.ts";
 import { beginIntent, carryOut, type Resumer } from "../journal/intents.ts";
@@ -16,7 +16,6 @@ import {
   deleteRetirement,
   getRetirement,
   insertRetirement,
-  type RemoteBranch,
   type Retirement,
   retirementsOf,
 } from "../store/retirements.ts";
@@ -37,6 +36,7 @@ import {
 } from "./layout.ts";
 import { fileInfo, fitsBudget, type LocalBackup, warnNearBudget } from "./local_backup.ts";
 import { writeRecord } from "./records.ts";
+import { upstreamOf } from "./upstream.ts";
 
 /**
  * Saves what an inspection without blockers found, and takes the folder from its path. The caller
@@ -95,14 +95,15 @@ async function draftRetirement(
   discard: boolean,
 ): Promise<Retirement> {
   const { worktree, head, branch, history, gitFiles, contents } = inspection;
-  const { changes, deleted, modes, setAside, generated, backup } = contents;
+  const { changes, deleted, modes, movedSubmodules, setAside, generated, backup } = contents;
   const id = newId();
   const earlier = history.commits.filter((commit) => commit !== head);
   const { local, ignored } = await findStagedSecrets(ws, inspection);
+  const git = inspection.present ? gitIn(ws, worktree) : gitOn(ws.git, privatePath(ws, worktree));
   const [reflog, staged] = await Promise.all([
     earlier.length > 0 ? wrapInCommit(ws.git, head, earlier) : null,
-    changes.some(({ code }) => code[0] !== " ")
-      ? commitIndex(gitOn(ws.git, privatePath(ws, worktree)), head, [...local, ...ignored])
+    changes.some(({ code }) => code[0] !== " ") || movedSubmodules.length > 0
+      ? commitIndex(git, head, [...local, ...ignored], movedSubmodules)
       : null,
   ]);
   const refs = Object.values(history.refs).map((oid, index) => [`ref-${index}`, oid] as const);
@@ -128,6 +129,7 @@ async function draftRetirement(
     anchors: Object.fromEntries(anchors),
     localFiles: backup.files,
     setAside,
+    onlyDelivered: new Set(setAside).isSubsetOf(new Set(contents.deliveredCopies)),
     gitFiles,
     generated,
   };
@@ -148,14 +150,6 @@ async function findStagedSecrets(ws: Workspace, { worktree, present, contents }:
     local: added.map(({ path }) => path).filter((path) => copied.has(path)),
     ignored: [...await ignoredAmong(gitIn(ws, worktree), alike.map(({ path }) => path))],
   };
-}
-
-export function upstreamOf({ repository }: Workspace, branch: string | null): RemoteBranch | null {
-  const [remote, merge] = ["remote", "merge"]
-    .map((key) => repository.config.get(`branch.${branch}.${key}`));
-  return branch && remote && merge?.startsWith("refs/heads/")
-    ? { remote, branch: shortRef(merge) }
-    : null;
 }
 
 function saveRecord(ws: Workspace, retirement: Retirement, contents: LocalBackup["contents"]) {

@@ -5,7 +5,7 @@ import { defaultBranch, resolveCommit, shortRef } from "../git/refs.ts";
 import { fetchRemote } from "../git/remotes.ts";
 import type { Worktree } from "../store/worktrees.ts";
 import type { Workspace } from "../workspace.ts";
-import { upstreamOf } from "./removal.ts";
+import { upstreamOfBase } from "./upstream.ts";
 
 /** A branch that a task's work can land in. */
 export interface Target {
@@ -25,10 +25,9 @@ export class Targets {
 
   /** The task's base, that base's upstream, and the default branch. Never the branch itself. */
   async of(ws: Workspace, { baseRef }: Worktree, branch: string | null): Promise<Target[]> {
-    const upstream = baseRef?.startsWith("refs/heads/") && upstreamOf(ws, shortRef(baseRef));
     const refs = [
       baseRef,
-      upstream && `refs/remotes/${upstream.remote}/${upstream.branch}`,
+      upstreamOfBase(ws, baseRef),
       (await defaultBranch(ws.git, ws.repository))?.ref,
     ];
     const targets: Target[] = [];

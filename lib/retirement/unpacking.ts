@@ -13,7 +13,7 @@ import {
 import { reexamine } from "../git/unreported.ts";
 import { type Intent, listIntents, type Resumer, updateIntent } from "../journal/intents.ts";
 import { type CopiedFile, writeLocalFiles } from "../store/local_files.ts";
-import { gitIn, isInPlace, privatePath } from "../store/ownership.ts";
+import { gitIn, isInPlace, privatePath, updateWorktree } from "../store/ownership.ts";
 import {
   getRetirement,
   type LocalFileFate,
@@ -108,6 +108,8 @@ export async function unpack(
   await returnSetAside(ws, retirement, worktree, early, makeRoom);
   for (const file of savedFiles(own)) await writeSavedFile(ws, root, file, makeRoom);
   await restoreIndexState(git, retirement);
+  const { delivery } = retirement.worktree;
+  if (delivery === "delivered") updateWorktree(ws, worktree, { delivery });
   updateIntent(ws, intent, { done: "files" });
 }
 

@@ -5,6 +5,7 @@ import { Table } from "./table.ts";
 export interface LandedVerdict {
   worktreeId: string;
   tip: string;
+  /** The commit that holds it. If none does, all that were tried, separated by spaces. */
   target: string;
   landed: boolean;
 }

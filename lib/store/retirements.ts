@@ -62,6 +62,8 @@ export interface Retirement {
   /** What was moved into the retirement's folder, from the checkout and its git directory. */
   setAside: string[];
   gitFiles: string[];
+  /** All that was moved from the checkout is a copy of delivered work. */
+  onlyDelivered: boolean;
   /** The generated paths, which were deleted. */
   generated: string[];
 }
@@ -78,6 +80,11 @@ const rows = new Table<Row>("retirements", { record: "json" });
 
 export function savedFiles(files: readonly LocalFileFate[]): SavedFile[] {
   return files.filter((file) => file.fate === "saved");
+}
+
+/** Whether a file is still as wt copied it in. */
+export function isUnedited({ copied, kind, mode, sha256 }: SavedFile): boolean {
+  return copied?.sha256 === sha256 && copied.kind === kind && copied.mode === mode;
 }
 
 export function insertRetirement({ store, repositoryId }: Workspace, record: Retirement): void {

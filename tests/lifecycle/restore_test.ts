@@ -49,7 +49,8 @@ sandboxTest(
     task.write({ ".env": "edited", "dist/.env": "edited too", ".env.own": "made here" });
     await task.sh("chmod 640 .env; rm .env.gone; ln -s .env .env.link");
     const before = await describeFolder(task);
-    await app.wt("retire", "task", "--yes");
+    const [{ editedFiles }] = (await app.wtJson("retire", "task", "--yes")).results;
+    assert.deepEqual(editedFiles.sort(), [".env", ".env.link", ".env.own", "dist/.env"]);
     app.write({ ".env": "today", ".env.same": "today", ".env.new": "new" });
 
     const { differing } = await app.wtJson("restore", "task", "--no-setup");
@@ -114,10 +115,21 @@ sandboxTest("a discarded task's large files outlast git lfs prune", async (box) 
     git add -A; git commit -qm large`);
   await app.wt("discard", "task", "--yes");
   await app.settle();
-  await app.git("lfs", "prune");
+  await app.git("lfs", "prune", "--recent");
   await app.wt("restore", "task");
   assert.equal(task.read("a.bin"), "large\n");
 }, { ignore: !installed("git-lfs") });
+
+sandboxTest("a finished task comes back as delivered", async (box) => {
+  const { app, task } = await cloneWithTask(box);
+  task.write({ "new/file": "x", "src/a.txt": "two" });
+  await app.wt("finish", "task", "--yes", "-m", "Deliver");
+  const [{ setAsideBytes, deliveredBytes }] = (await app.wtJson("storage")).projects;
+  assert.deepEqual([setAsideBytes, deliveredBytes > 0], [0, true]);
+  assert.match((await app.wt("restore", "task")).stderr, /was delivered.*`wt next task`/);
+  await app.wt("next", "task");
+  assert.equal(await task.git("status", "--porcelain"), "");
+});
 
 sandboxTest("a sparse checkout, its settings and other tools' git files come back", async (box) => {
   const { app, task } = await cloneWithTask(box, { "docs/page": "x" });

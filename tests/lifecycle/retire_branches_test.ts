@@ -136,6 +136,18 @@ sandboxTest("--merged and the list know landed tasks from empty and open ones", 
   assert.equal((await branches(app)).length, 6);
 });
 
+sandboxTest("the list sees a landing that was fetched and not yet pulled", async (box) => {
+  const app = await box.clone();
+  const task = await app.newTask("task", "--base", "main");
+  await task.commit({ a: "1" });
+  await task.git("push", "-q", "origin", "task");
+  await squashOnRemote(box, app, "task");
+  assert.equal((await app.wtJson("status", "task")).landed, false);
+  await app.git("fetch", "-q");
+  const { notices } = await app.wtJson("status", "task");
+  assert.match(notices.find(({ code }) => code === "landed").message, /in origin\/main/);
+});
+
 sandboxTest("one blocked worktree does not stop the others", async (box) => {
   const { app, task } = await cloneWithTask(box);
   const clean = await app.newTask("clean");

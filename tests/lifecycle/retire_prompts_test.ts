@@ -65,7 +65,10 @@ terminalTest("the review can set files aside and end processes", async (box) => 
   await startBackground(task, "exec sleep 300");
   const terminal = await openTerminal(app);
   await terminal.run("wt retire task");
-  await answer(terminal, /notes.log[^]*Set those files/, "y");
+  await answer(terminal, /Set those files/, "n");
+  assert.doesNotMatch(await terminal.waitFor(/Kept task\n[^]*exit 0/), /error|Remote/);
+  await terminal.run("wt retire task");
+  await answer(terminal, /notes.log[^]*◆ +Set those files/, "y");
   await answer(terminal, /End the processes/, "y");
   await answer(terminal, /Retire task\?/, "Down", "Enter");
   await answer(terminal, /Delete branches too/, "Space", "Down", "Space", "Enter");

@@ -203,7 +203,14 @@ sandboxTest("working processes block until --stop-processes ends them", async (b
       `${writer}  sleep 301`,
     ].sort(),
   );
-  await task.sh(`'${WT_BIN}' retire --yes --stop-processes --json | cat > '${box.path}/out'`);
+  const beside = await task.sh(`{ sleep 303 & '${WT_BIN}' retire -n; kill $!; } | cat`);
+  assert.deepEqual([/ sleep 303$/m.test(beside), / cat$/m.test(beside)], [true, false]);
+  await task.run([
+    "bash",
+    "-c",
+    `wt() { '${WT_BIN}' "$@"; true; }
+    wt retire --yes --stop-processes --json | cat > '${box.path}/out'`,
+  ]);
   assert.equal(JSON.parse(box.read("out")).results[0].removed, true);
   const state = (pid) => box.sh(`ps -o stat= -p ${pid}`, { code: "any" });
   for (const pid of [inside, writer]) assert.match(await state(pid), /^\s*(Z.*)?$/);
@@ -311,6 +318,13 @@ sandboxTest("submodules retire only when nothing in them would be lost", async (
   assert.deepEqual(box.list("app.worktrees"), []);
   await app.wt("restore", "task");
   assert.equal(inner.read("README.md"), "hello\n");
+  const bumped = await inner.sh("git fetch -q --tags; git checkout -q v1; git rev-parse HEAD");
+  await app.wt("discard", "task", "--yes");
+  await app.settle();
+  assert.deepEqual(box.list("app.worktrees"), []);
+  await app.wt("restore", "task");
+  assert.equal(await inner.git("rev-parse", "HEAD"), bumped);
+  await task.commit();
   await task.git("submodule", "-q", "deinit", "vendor/lib");
   inner.write({ "stray": "work" });
   assert.deepEqual(pathsOf(await blockersOf(app, task), "unknown_ignored"), ["vendor/lib/stray"]);

@@ -5,7 +5,7 @@ import type { Area } from "../area.ts";
 
 /** What this area adds to each entry of `wt list --json`. */
 export interface RetirementFacts {
-  /** The task's commits are in its base, as far as the last fetch shows. */
+  /** The task's commits are in its base or its upstream, as far as the last fetch shows. */
   landed: boolean;
 }
 

@@ -4,8 +4,8 @@ import {
   deleteRemoteBranch,
 } from "../../retirement/branch_deletion.ts";
 import { reviewLocalBranch, reviewRemoteBranch } from "../../retirement/branch_review.ts";
-import { upstreamOf } from "../../retirement/removal.ts";
 import { Targets } from "../../retirement/targets.ts";
+import { upstreamOf } from "../../retirement/upstream.ts";
 import { getRetirement, type Retirement } from "../../store/retirements.ts";
 import { getWorktree, type Worktree } from "../../store/worktrees.ts";
 import type { Workspace } from "../../workspace.ts";

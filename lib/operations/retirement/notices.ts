@@ -1,5 +1,7 @@
 import { warn } from "../../context.ts";
+import { readRefs, type Ref, shortRef } from "../../git/refs.ts";
 import { type Cleanup, listCleanups, trashPath } from "../../retirement/layout.ts";
+import { upstreamOfBase } from "../../retirement/upstream.ts";
 import { getVerdict, type LandedVerdict, putVerdicts } from "../../store/landed_verdicts.ts";
 import { mapConcurrently } from "../../system/concurrency.ts";
 import { exists } from "../../system/files.ts";
@@ -14,14 +16,17 @@ export async function annotateRetirement(
   { detailed }: ListOptions,
 ): Promise<void> {
   const fresh: LandedVerdict[] = [];
+  const wanted = [...new Set(rows.flatMap((row) => baseUpstream(ws, row) ?? []))];
+  const upstreams = wanted.length > 0 ? await readRefs(ws.git, wanted) : undefined;
   await mapConcurrently(rows, async (row) => {
     const { listed } = row;
-    listed.landed = await hasLanded(ws, row, fresh);
+    const target = await landedIn(ws, row, upstreams?.get(baseUpstream(ws, row) ?? ""), fresh);
+    listed.landed = target !== undefined;
     if (listed.landed) {
       listed.notices.push({
         code: "landed",
         label: "landed",
-        message: `Its commits have landed in ${listed.base}.`,
+        message: `Its commits have landed in ${target}.`,
         hint: `Run \`wt retire ${shellQuote(listed.name)}\`.`,
       });
     }
@@ -42,19 +47,41 @@ export async function annotateRetirement(
   }
 }
 
-async function hasLanded(ws: Workspace, { located, listed }: Row, fresh: LandedVerdict[]) {
-  const { worktree, branch } = located;
-  const { head: tip, baseTip: target, ahead, behind } = listed;
-  if (!worktree || !tip || !target || tip === worktree.baseOid) return false;
-  // The base has nothing that the task lacks, so cannot hold a squash or a rebase of it.
-  if (ahead && behind === 0) return false;
+/** Only tasks with commits of their own can have landed. */
+function baseUpstream(ws: Workspace, { located: { worktree }, listed: { head } }: Row) {
+  const moved = worktree && head && head !== worktree.baseOid;
+  return moved ? upstreamOfBase(ws, worktree.baseRef) : undefined;
+}
+
+/** The name of the branch that holds the task's commits: its base, or that base's upstream. */
+async function landedIn(
+  ws: Workspace,
+  { located: { worktree, branch }, listed }: Row,
+  upstream: Ref | undefined,
+  fresh: LandedVerdict[],
+): Promise<string | undefined> {
+  const { head: tip, base, baseTip, ahead, behind } = listed;
+  if (!worktree || !tip || !baseTip || tip === worktree.baseOid) return;
+  const targets = new Map<string, string>();
+  // A base that has nothing that the task lacks cannot hold a squash or a rebase of it.
+  if (!ahead || behind !== 0) targets.set(baseTip, base!);
+  if (upstream && upstream.oid !== baseTip) targets.set(upstream.oid, shortRef(upstream.name));
+  if (targets.size === 0) return;
+  const all = [...targets.keys()].join(" ");
   const known = getVerdict(ws.store, worktree.id);
-  if (known?.tip === tip && known.target === target) return known.landed;
+  if (known?.tip === tip && (known.landed ? targets.has(known.target) : known.target === all)) {
+    return known.landed ? targets.get(known.target) : undefined;
+  }
   const { landingOf } = await import("../../retirement/landed.ts");
-  // A proof that fails is no proof. It must not hide the list, and is tried again next time.
-  const landing = await landingOf(ws, worktree, { tip, branch }, target).catch(() => undefined);
-  if (landing) fresh.push({ worktreeId: worktree.id, tip, target, landed: landing === "landed" });
-  return landing === "landed";
+  for (const [target, name] of targets) {
+    // A proof that fails is no proof. It must not hide the list, and is tried again next time.
+    const landing = await landingOf(ws, worktree, { tip, branch }, target).catch(() => undefined);
+    if (!landing) return;
+    if (landing !== "landed") continue;
+    fresh.push({ worktreeId: worktree.id, tip, target, landed: true });
+    return name;
+  }
+  fresh.push({ worktreeId: worktree.id, tip, target: all, landed: false });
 }
 
 /** The removed folders that were not deleted, because they hold something unaccounted for. */

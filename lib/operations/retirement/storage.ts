@@ -35,6 +35,8 @@ export interface ProjectUsage {
   savedBytes: number;
   /** These lie in the repository, and do not count against the budget. */
   setAsideBytes: number;
+  /** The same for copies of delivered files, which only a restore needs. */
+  deliveredBytes: number;
 }
 
 export interface StorageUsage {
@@ -55,6 +57,10 @@ export async function storageUsage(context: Context): Promise<StorageUsage> {
     for (const [project, group] of Map.groupBy(records, ({ worktree }) => worktree.project)) {
       const files = group.flatMap(({ localFiles }) => savedFiles(localFiles));
       const sizes = new Map(files.map(({ sha256, size }) => [sha256, size]));
+      const { delivered = [], aside = [] } = Object.groupBy(
+        group,
+        ({ onlyDelivered }) => onlyDelivered ? "delivered" : "aside",
+      );
       projects.push({
         repository: primary ?? commonDir,
         project,
@@ -62,7 +68,8 @@ export async function storageUsage(context: Context): Promise<StorageUsage> {
         missing: repositoryIdAt(commonDir) !== id,
         retirements: group.length,
         savedBytes: sizes.values().reduce((sum, size) => sum + size, 0),
-        setAsideBytes: await setAsideBytes(context, commonDir, group),
+        setAsideBytes: await setAsideBytes(context, commonDir, aside),
+        deliveredBytes: await setAsideBytes(context, commonDir, delivered),
       });
     }
   }
