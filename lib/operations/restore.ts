@@ -70,7 +70,7 @@ export async function restoreWorktree(
     const retired = await relocated(ws, refreshWorktree(ws, target));
     const { retirement, lost } = await requireRestorable(ws, retired, options);
     returnLargeFiles(ws, retirement);
-    endRetention(ws, retired);
+    retainDelivered(ws, retired);
     const fromPrimary = [...lost, ...chooseFromPrimary(ws, retirement, options)];
     const data = { retirement: retirement.id, fromPrimary };
     const intent = beginIntent<Unpacking>(ws, "restore", retired.id, data);
@@ -114,10 +114,11 @@ async function trackAgain(ws: Workspace, { branch }: Worktree, retirement: Retir
   await withLock(ws, "repository", (ws) => setUpstream(ws.git, branch, upstream));
 }
 
-/** A retention that ran out meanwhile would take the worktree away again. */
-function endRetention(ws: Workspace, worktree: Worktree): void {
+/** Kept until the user removes it: an old time limit would take it away again. */
+function retainDelivered(ws: Workspace, worktree: Worktree): void {
   if (worktree.delivery !== "delivered") return;
-  writeRecord(ws, worktree, { deliveries: readRecord(ws, worktree).deliveries });
+  const { deliveries } = readRecord(ws, worktree);
+  writeRecord(ws, worktree, { deliveries, retention: { until: null } });
 }
 
 /** A delivered task comes back with the delivered change, which looks like new work. */

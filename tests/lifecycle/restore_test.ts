@@ -127,6 +127,7 @@ sandboxTest("a finished task comes back as delivered", async (box) => {
   const [{ setAsideBytes, deliveredBytes }] = (await app.wtJson("storage")).projects;
   assert.deepEqual([setAsideBytes, deliveredBytes > 0], [0, true]);
   assert.match((await app.wt("restore", "task")).stderr, /was delivered.*`wt next task`/);
+  assert.deepEqual((await app.wtJson("status", "task")).retention, { until: null });
   await app.wt("next", "task");
   assert.equal(await task.git("status", "--porcelain"), "");
 });

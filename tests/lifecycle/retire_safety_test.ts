@@ -203,7 +203,7 @@ sandboxTest("working processes block until --stop-processes ends them", async (b
       `${writer}  sleep 301`,
     ].sort(),
   );
-  const beside = await task.sh(`{ sleep 303 & '${WT_BIN}' retire -n; kill $!; } | cat`);
+  const beside = await task.sh(`{ sleep 303 & '${WT_BIN}' retire -n || true; kill $!; } | cat`);
   assert.deepEqual([/ sleep 303$/m.test(beside), / cat$/m.test(beside)], [true, false]);
   await task.run([
     "bash",
