@@ -27,6 +27,9 @@ export const STATE_FOLDER = "wt-state";
 
 const OLDEST_GIT = 2039;
 
+/** How old and new versions of git say that a `.git` file leads nowhere. */
+const UNLINKED = /^fatal: (not a git repository: .*\/worktrees\/|gitfile does not point to)/m;
+
 export async function discoverRepository(context: Context): Promise<Repository> {
   const git = new Git(context, context.cwd);
   const [location, version, settings] = await Promise.allSettled([
@@ -62,7 +65,7 @@ export async function locateRepository(
     { allow: [128] },
   );
   const [commonDir, gitDir, current, ...excess] = stdout.split("\n").slice(0, -1);
-  if (/^fatal: not a git repository: .*\/worktrees\//m.test(stderr)) {
+  if (UNLINKED.test(stderr)) {
     throw failure("unlinked_checkout", `${git.cwd} has lost the link to its repository`, {
       evidence: nonEmptyLines(stderr),
       hint: "Run `wt doctor` in the primary checkout. If this folder was retired as missing," +

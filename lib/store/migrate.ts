@@ -2,12 +2,11 @@ import { failure } from "../errors.ts";
 import worktrees from "./migrations/001_worktrees.sql" with { type: "text" };
 import retirements from "./migrations/002_retirements.sql" with { type: "text" };
 import history from "./migrations/003_history.sql" with { type: "text" };
-import delivery from "./migrations/004_delivery.sql" with { type: "text" };
-import agents from "./migrations/005_agents.sql" with { type: "text" };
+import agents from "./migrations/004_agents.sql" with { type: "text" };
 import type { Store } from "./store.ts";
 
 /** A released migration never changes. Add a new one. */
-const MIGRATIONS = [worktrees, retirements, history, delivery, agents];
+const MIGRATIONS = [worktrees, retirements, history, agents];
 
 /** "wtdb", so that another program's database is never mistaken for ours. */
 const APPLICATION_ID = 0x77746462;

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { eventually } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 
 const FILES = {
@@ -144,7 +145,9 @@ export async function rehearse(box, name) {
     command,
     /** Runs `fault`, which runs the command. States that were checked before are not again. */
     async attempt(label, fault) {
-      await box.sh(`rm -rf ${STATE}; cp -Rp saved/* .`);
+      // A git that outlived the killed wt may still be writing.
+      await eventually(() => box.sh(`rm -rf ${STATE}`));
+      await box.sh("cp -Rp saved/* .");
       if (beforeEach) await beforeEach();
       const result = await fault();
       try {
