@@ -5,8 +5,8 @@ import { defineCommand, worktreeArgument } from "../command.ts";
 import { printProvisioned } from "../ui/checkout_result.ts";
 
 export default defineCommand({
-  description: `Moves a delivered task to the primary's latest HEAD, and prints its path. A retired
-one is brought back first. Local files and edits made since the delivery stay.`,
+  description: `Moves a delivered task to the primary's latest HEAD, and prints its path.
+A retired one is brought back first. Local files and later edits stay.`,
   examples: [["wt next add-history-search", "Work on after a finish"]],
   args: [worktreeArgument],
   async run(invocation) {

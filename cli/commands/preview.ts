@@ -7,8 +7,9 @@ import { pinFlags, pinFrom, taskArgument } from "../delivery/flags.ts";
 import { describeSize, fileLines, tellNext } from "../delivery/render.ts";
 
 export default defineCommand({
-  description: `Writes the task's delta into the primary as uncommitted changes. Your own staged,
-unstaged, untracked and ignored work stays; an overlap stops it before any write.`,
+  description: `Writes the task's delta into the primary as uncommitted changes. Your own
+staged, unstaged, untracked and ignored work stays. An overlap stops it before
+any write.`,
   examples: [
     ["wt preview add-history-search", "Try it where your editor and server run"],
     ["wt preview --undo", "Take it out again"],

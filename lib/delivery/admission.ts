@@ -41,23 +41,20 @@ export async function admit(
   { changes }: Landing,
 ): Promise<Arrival> {
   const arrival = await planArrival(ws, scratch, root, changes, receipt);
-  const { overlaps, files, paths } = arrival;
+  const { overlaps, files, takenOut } = arrival;
   if (!receipt) {
     if (overlaps.length > 0) throw refuse(overlapsLocalWork(worktree, overlaps));
     return arrival;
   }
-  const previewed = new Map(receipt.paths.map((path) => [path.path, path]));
+  const previewed = new Set(receipt.paths.map(({ path }) => path));
   const blocking = keepLaterEdits
     ? [...files.obstacles, ...overlaps.filter((path) => !previewed.has(path))]
     : overlaps;
   if (blocking.length > 0) {
     throw refuse(previewDetached(worktree, "later edits overlap it", blocking));
   }
-  // Taking out a part may have been deliberate. Taking out all of it is an undo by hand.
-  const remains = paths.some(({ path, before }) => previewed.get(path)?.before !== before);
-  if (remains && files.writes.length > 0 && !keepLaterEdits) {
-    const missing = files.writes.map(({ path }) => path);
-    throw refuse(previewDetached(worktree, "a part of it was taken out", missing));
+  if (takenOut.length > 0 && !keepLaterEdits) {
+    throw refuse(previewDetached(worktree, "a part of it was taken out", takenOut));
   }
   return arrival;
 }

@@ -20,6 +20,7 @@ import {
 import { withLock } from "../journal/locks.ts";
 import type { Worktree } from "../store/worktrees.ts";
 import { makePrivateFolder, removeTree } from "../system/files.ts";
+import { sweepScratchFolders } from "../system/scratch_folder.ts";
 import { uninterruptible, type Workspace } from "../workspace.ts";
 import { findSite, type Site } from "./checkout.ts";
 import { recoveryRequired, refuse, staleLocal } from "./codes.ts";
@@ -31,10 +32,17 @@ import { copiesPath, deliveryRef, readReceipt } from "./records.ts";
 // Moving the branch decides it, or else writing the last file. Before that a crash is rolled
 // back, and after it completed.
 
+interface Move {
+  ref: string;
+  from: string;
+  to: string;
+  reason: string;
+}
+
 export interface Alteration {
   steps: FileStep[];
   index: IndexEdit[];
-  move?: { ref: string; from: string; to: string; reason: string };
+  move?: Move;
   outcome: Outcome;
   /** The task's refs, and the folder of copies, that are no longer needed afterwards. */
   spent?: { refs: string[]; copies?: string };
@@ -73,16 +81,23 @@ export function alterCheckout(
     const places = { root: site.root, copies: copiesPath(ws, intent.id) };
     const changed = takeSteps(places, alteration.steps);
     if (changed !== undefined) throw refuse(staleLocal("A file", [changed]));
-    if (alteration.move) await moveBranch(steady, site, alteration.move);
+    if (alteration.move) await moveBranch(steady, intent, site, alteration.move);
     updateIntent(ws, intent, { decided: true });
     await editIndex(steady.git.at(site.root), gitDirOf(ws, intent), alteration.index);
     return await conclude(steady, intent, alteration);
   });
 }
 
-async function moveBranch(ws: Workspace, { root }: Site, move: Alteration["move"] & object) {
+/** A git that outlives a killed wt could move the branch after the rollback, but for this ref. */
+function permitRef({ id, data }: Intent<Journaled>): string {
+  return deliveryRef(data.worktree, `permit-${id}`);
+}
+
+async function moveBranch(ws: Workspace, intent: Intent<Journaled>, { root }: Site, move: Move) {
+  const permit = { ref: permitRef(intent), from: move.to, to: null };
+  await setRefs(ws.git, { [permit.ref]: permit.from });
   try {
-    await changeRefs(ws.git.at(root), [move], move.reason);
+    await changeRefs(ws.git.at(root), [move, permit], move.reason);
   } catch (error) {
     if (await resolveCommit(ws.git, move.ref) === move.from) throw error;
     throw refuse(staleLocal("The branch"));
@@ -93,8 +108,9 @@ export function resumeAlteration(ws: Workspace, intent: Intent<Journaled>): Prom
   return withLock(ws, "primary", async (ws) => {
     const { alteration, worktree, gitDir } = intent.data;
     const site = findSite(ws, gitDir);
+    await sweepScratchFolders();
     try {
-      if (alteration && (intent.data.decided || await hasMoved(ws, alteration))) {
+      if (alteration && (intent.data.decided || await settleMove(ws, intent))) {
         updateIntent(ws, intent, { decided: true });
         if (site) await catchUpIndex(ws, intent, site, alteration.index);
         await conclude(ws, intent, alteration);
@@ -112,8 +128,11 @@ export function resumeAlteration(ws: Workspace, intent: Intent<Journaled>): Prom
   });
 }
 
-async function hasMoved({ git }: Workspace, { move }: Alteration): Promise<boolean> {
+/** Whether the branch has moved. If it has not, it no longer can. */
+async function settleMove({ git }: Workspace, intent: Intent<Journaled>): Promise<boolean> {
+  const move = intent.data.alteration?.move;
   if (!move) return false;
+  await setRefs(git.waitingForRefLocks(), { [permitRef(intent)]: null });
   const [tip, commit] = await Promise.all([move.ref, move.to].map((at) => resolveCommit(git, at)));
   return tip && commit ? await isAncestor(git, commit, tip) : false;
 }

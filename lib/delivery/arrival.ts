@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Change, entriesBy, type Entry, isGitlink } from "../git/entries.ts";
+import { type Change, type Entries, entriesBy, type Entry, isGitlink } from "../git/entries.ts";
 import { editsFor, type IndexEdit, type IndexView, viewIndex } from "../git/index_edits.ts";
 import { isWithin, parentsOf } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
@@ -15,6 +15,8 @@ export interface FileArrival {
   paths: PreviewedPath[];
   /** Where local work and the changes do not merge. The plan leaves those files alone. */
   overlaps: string[];
+  /** Where the user took a part of the preview out. The plan leaves those files alone too. */
+  takenOut: string[];
   /** Files that a sparse checkout leaves out. */
   hidden: string[];
 }
@@ -78,11 +80,17 @@ export async function planFileArrival(
     return local && local !== to && !tracked && !previewed.has(path) ? path : [];
   });
   const overlaps = new Set([...merged.conflicts, ...untracked].filter((at) => !inPlace.has(at)));
+  const unwritten = changes.map(({ path }) => path).filter((path) =>
+    !inPlace.has(path) && !overlaps.has(path) && merged.entries.get(path) !== now.get(path)
+  );
+  // Taking out a part may have been deliberate. Taking out all of it is an undo by hand.
+  const partly = receipt && unwritten.length > 0 && await holdsAnyOf(scratch, receipt, now);
+  const written = new Set(partly ? [] : unwritten);
 
   const paths = changes.map((change): PreviewedPath => {
     const { path } = change;
     const before = now.get(path)!;
-    const after = inPlace.has(path) || overlaps.has(path) ? before : merged.entries.get(path)!;
+    const after = written.has(path) ? merged.entries.get(path)! : before;
     return { ...change, before, after, staged: view.entries.get(path)! };
   });
   const writes = paths.filter(({ before, after }) => before !== after)
@@ -97,5 +105,20 @@ export async function planFileArrival(
     spare: [...emptied, ...submodules("from")]
       .filter((folder) => !isWithin(scratch.context.cwd, join(root, folder))),
   });
-  return { files, paths, overlaps: [...overlaps, ...files.obstacles], hidden: [...hidden] };
+  return {
+    files,
+    paths,
+    overlaps: [...overlaps, ...files.obstacles],
+    takenOut: partly ? unwritten : [],
+    hidden: [...hidden],
+  };
+}
+
+/** Whether an undo of the preview would still change any of these files. */
+async function holdsAnyOf(scratch: Workspace, { paths }: Receipt, now: Entries): Promise<boolean> {
+  const touched = paths.filter(({ path, before, after }) => before !== after && now.has(path));
+  const ours = new Map(touched.map(({ path }) => [path, now.get(path)!]));
+  const sides = { base: entriesBy(touched, "after"), ours, theirs: entriesBy(touched, "before") };
+  const { entries, conflicts } = await mergeEntries(scratch, sides);
+  return conflicts.length > 0 || touched.some(({ path }) => entries.get(path) !== ours.get(path));
 }

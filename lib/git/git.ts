@@ -28,7 +28,7 @@ export class Git {
   constructor(
     readonly context: Context,
     readonly cwd: string,
-    private readonly overrides: GitOverrides = {},
+    readonly overrides: GitOverrides = {},
   ) {}
 
   at(cwd: string): Git {
@@ -52,6 +52,13 @@ export class Git {
     return this.with({
       env: { GIT_ALLOW_PROTOCOL: "none" },
       config: { "lfs.url": "file:///dev/null" },
+    });
+  }
+
+  /** Waits three seconds, and not a tenth of one, for another git to release a ref. */
+  waitingForRefLocks(): Git {
+    return this.with({
+      config: { "core.filesRefLockTimeout": "3000", "reftable.lockTimeout": "3000" },
     });
   }
 

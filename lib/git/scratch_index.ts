@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { lstat } from "../system/files.ts";
+import { scratchFolder } from "../system/scratch_folder.ts";
 import type { Git } from "./git.ts";
 
 /** An index of wt's own, deleted when disposed. */
@@ -11,8 +12,8 @@ export interface ScratchIndex extends Disposable {
 
 /** Starts empty, or as a copy of the index file `source`. */
 export function scratchIndex(git: Git, source?: string): ScratchIndex {
-  const folder = Deno.makeTempDirSync({ prefix: "wt-index-" });
-  const path = join(folder, "index");
+  const folder = scratchFolder();
+  const path = join(folder.path, "index");
   const modified = source && lstat(source)?.mtime;
   if (modified) {
     Deno.copyFileSync(source, path);
@@ -27,7 +28,7 @@ export function scratchIndex(git: Git, source?: string): ScratchIndex {
   return {
     git: git.withoutHooks().with({ env: { GIT_INDEX_FILE: path }, config }),
     path,
-    [Symbol.dispose]: () => Deno.removeSync(folder, { recursive: true }),
+    [Symbol.dispose]: folder[Symbol.dispose],
   };
 }
 

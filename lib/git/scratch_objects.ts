@@ -1,4 +1,5 @@
 import { join, relative } from "node:path";
+import { scratchFolder } from "../system/scratch_folder.ts";
 import type { Git } from "./git.ts";
 
 export interface ScratchObjects extends Disposable {
@@ -6,17 +7,20 @@ export interface ScratchObjects extends Disposable {
 }
 
 /**
- * A git that reads the objects in `stores`, and writes new ones to a folder that is deleted on
- * disposal. Files can then be compared and merged without entering the repository.
+ * A git that reads the objects in `stores` and in `git`'s own scratch, and writes new ones to a
+ * folder that is deleted on disposal. Files can then be merged without entering the repository.
  */
 export function scratchObjects(git: Git, stores: readonly string[]): ScratchObjects {
-  const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "wt-objects-" }));
+  const { path: folder, [Symbol.dispose]: dispose } = scratchFolder();
   Deno.mkdirSync(join(folder, "info"));
-  const alternates = stores.map((store) => `${relative(folder, store)}\n`).join("");
+  const outer = git.overrides.env?.GIT_OBJECT_DIRECTORY;
+  const alternates = [...stores, ...outer ? [outer] : []].map((store) =>
+    `${relative(folder, store)}\n`
+  ).join("");
   Deno.writeTextFileSync(join(folder, "info", "alternates"), alternates);
   return {
     git: git.with({ env: { GIT_OBJECT_DIRECTORY: folder } }),
-    [Symbol.dispose]: () => Deno.removeSync(folder, { recursive: true }),
+    [Symbol.dispose]: dispose,
   };
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { fingerprint, lines, noticesOf, refused, withTask } from "../support/delivery.ts";
-import { sandboxTest } from "../support/sandbox.ts";
+import { eventually, sandboxTest } from "../support/sandbox.ts";
 
 /** Runs `script` in place of wt's first git call whose arguments match a shell pattern. */
 async function atGitCall(box, pattern, script) {
@@ -8,7 +8,8 @@ async function atGitCall(box, pattern, script) {
   box.program(
     "git",
     `real() { '${git}' "$@"; }
-    case "$*" in ${pattern}) rm ${box.path}/bin/git; ${script}; exit;; esac; exec '${git}' "$@"`,
+    case "$*" in ${pattern}) mkdir ${box.path}/met 2>/dev/null && { ${script}; exit; };; esac
+    exec '${git}' "$@"`,
   );
 }
 
@@ -73,4 +74,38 @@ sandboxTest("the checkout of a finish that was killed in its hooks is removed", 
   assert.equal(box.list("app.worktrees").length, 2);
   await app.wt("list");
   assert.deepEqual(box.list("app.worktrees"), ["work"]);
+});
+
+sandboxTest("a git that outlives a killed finish cannot move the branch late", async (box) => {
+  const { app } = await withLocalWork(box);
+  const before = await fingerprint(app);
+  const wait = `until [ -e ${box.path}/go ] || [ ! -d ${box.path} ]; do sleep 0.02; done`;
+  const late = `real "$@" <${box.path}/input; touch ${box.path}/ended`;
+  await atGitCall(box, MOVE, `cat >${box.path}/input; ${KILL}; ${wait}; ${late}`);
+  await app.wt("finish", "work", "--yes", { code: 137 });
+  await app.wt("list");
+  box.write({ go: "" });
+  await eventually(() => assert.ok(box.has("ended")));
+  assert.deepEqual(await fingerprint(app), before);
+});
+
+sandboxTest("a finish killed while git holds the branch's lock is completed", async (box) => {
+  const { app } = await withLocalWork(box);
+  const hook = `#!/bin/sh\n[ $1 = prepared ] && grep -q refs/heads/main || exit 0
+    kill -9 $KILLED; sleep 1`;
+  app.write({ ".git/hooks/reference-transaction": hook }, { mode: 0o755 });
+  await atGitCall(box, MOVE, 'export KILLED=$PPID; real "$@"');
+  await app.wt("finish", "work", "--yes", { code: 137 });
+  assert.equal((await app.wtJson("status", "work")).state, "delivered");
+  assert.equal(await app.git("status", "--porcelain"), "M  a.txt");
+});
+
+sandboxTest("temporary copies that a killed command left are deleted by the next", async (box) => {
+  const { app } = await withLocalWork(box);
+  box.env.TMPDIR = box.write({ "tmp/other": "" }).at("tmp").path;
+  await atGitCall(box, "*checkout-index*", KILL);
+  await app.wt("preview", "work", { code: 137 });
+  assert.ok(box.list("tmp").length > 1);
+  await app.wt("list");
+  assert.deepEqual(box.list("tmp"), ["other"]);
 });

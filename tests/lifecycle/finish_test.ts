@@ -19,6 +19,7 @@ for (const preview of [false, true]) {
     await app.write({ "a.txt": lines({ 10: "staged" }), s: "s\n" }).git("add", "-A");
     app.write({ "a.txt": lines({ 10: "staged", 18: "unstaged" }), u: "u\n" });
     if (preview) await app.wt("preview", "work");
+    assert.equal((await app.wtJson("finish", "work", "--dry-run")).fromPreview, preview);
     const result = await app.wtJson("finish", "work", "--yes", "-m", "#1 Add $(b)\n\nWhy.");
 
     assert.equal(
@@ -162,7 +163,8 @@ sandboxTest("a hook's edit makes a new revision, even if it edits at every run",
   app.write({ ".git/hooks/pre-commit": hook }, { mode: 0o755 });
   const { review } = await task.wtJson("preview");
   const head = await app.git("rev-parse", "HEAD");
-  const { error } = JSON.parse((await app.wt("finish", "--yes", "--json", { code: 1 })).stdout);
+  const { stdout } = await app.wt("finish", "--yes", "-m", "Typed", "--json", { code: 1 });
+  const { error } = JSON.parse(stdout);
   assert.deepEqual([error.code, error.review], ["stale_isolated", { id: review.id, revision: 2 }]);
   assert.equal(await app.git("rev-parse", "HEAD"), head);
   assert.deepEqual([task.read("new/b.txt"), app.read("new/b.txt")], [
@@ -172,6 +174,7 @@ sandboxTest("a hook's edit makes a new revision, even if it edits at every run",
   await refused(app, "stale_isolated", "finish", "--yes", "--review", review.id, "--revision", "1");
   await app.wt("finish", "--yes", "--review", review.id, "--revision", "2");
   assert.equal(await app.git("show", "HEAD:new/b.txt"), "new\nstamp");
+  assert.equal(await app.git("log", "-1", "--format=%s"), "Typed");
   assert.deepEqual([await app.git("status", "--porcelain"), task.has()], ["", false]);
 });
 
@@ -264,4 +267,22 @@ sandboxTest("forgetting a delivered task leaves none of its refs or records", as
   await app.wt("storage", "forget", "work", "--yes");
   assert.equal(await app.git("for-each-ref", "refs/wt/delivery"), "");
   assert.deepEqual(app.list(".git/wt-state/delivery/tasks"), []);
+});
+
+sandboxTest("next says so when it brought a task back and cannot go on", async (box) => {
+  const { app, task } = await withTask(box);
+  await app.wt("finish", "work", "--yes", "--retain", "manual");
+  await task.commit({ "a.txt": lines({ 2: "late" }) });
+  await app.wt("retire", "work", "--yes");
+  await app.commit({ "a.txt": lines({ 2: "main" }) });
+  assert.match((await app.wt("next", "work", { code: 1 })).stderr, /conflict[^]*was restored/);
+  assert.equal(task.read("a.txt"), lines({ 2: "late" }));
+});
+
+sandboxTest("a refused next leaves a published task on its branch", async (box) => {
+  const { app, task } = await withTask(box);
+  await task.git("push", "-q", "origin", "work");
+  await app.wt("finish", "work", "--yes", "--retain", "manual");
+  await app.write({ "x.log": "tracked\n" }).sh("git add -f x.log; git commit -qm log");
+  await refused(task.write({ "x.log": "ignored\n" }), "conflict", "next");
 });

@@ -93,10 +93,10 @@ sandboxTest("a part that the user took out is not put back unasked", async (box)
   const { app } = await previewed(box);
   app.remove("new");
   await refused(app, "preview_detached", "finish", "--yes");
-  await app.git("checkout", ".");
-  await app.wt("finish", "--yes");
+  await app.write({ "a.txt": lines({ 18: "mine" }) }).wt("finish", "--yes");
   assert.deepEqual(await committed(app), ["M a.txt", "A new/b.txt"]);
-  assert.equal(await app.git("status", "--porcelain"), "");
+  assert.equal(app.read("a.txt"), lines({ 2: "task", 18: "mine" }));
+  assert.equal(await app.git("status", "--porcelain"), " M a.txt");
 });
 
 sandboxTest(
@@ -125,4 +125,12 @@ sandboxTest("verify reports a lost receipt, and doctor frees the task", async (b
   assert.match((await app.wt("verify", { code: 1 })).stdout, /delivery_record_missing/);
   await app.wt("doctor");
   assert.equal((await app.wtJson("status", "work")).state, "working");
+});
+
+sandboxTest("save commits a part that the user took out, and leaves it out", async (box) => {
+  const { app } = await previewed(box);
+  await app.write({ "a.txt": lines({ 18: "mine" }) }).wt("recover", "--save", "--yes");
+  assert.deepEqual(await committed(app), ["M a.txt", "A new/b.txt"]);
+  assert.equal(app.read("a.txt"), lines({ 18: "mine" }));
+  assert.equal(await app.git("status", "--porcelain"), " M a.txt");
 });

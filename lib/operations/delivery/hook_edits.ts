@@ -35,7 +35,7 @@ export async function reviseForHookEdits(
     });
   }
   const { tree } = merged;
-  const { message, summary } = plan.review;
+  const { message, review: { summary } } = plan;
   const review = await draftReview(ws, before, { ...content, tree }, { message, summary });
   const worktree = await withdrawPreview(ws, before);
   await anchor(ws, worktree, { review });

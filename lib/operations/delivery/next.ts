@@ -8,7 +8,7 @@ import { command, stateAfter } from "../../delivery/machine.ts";
 import { merge } from "../../delivery/merging.ts";
 import { deliveryRef, readRecord } from "../../delivery/records.ts";
 import { rewriteTaskFiles } from "../../delivery/task_files.ts";
-import { refusal } from "../../errors.ts";
+import { failure, refusal, toWtError } from "../../errors.ts";
 import { attachHead } from "../../git/checkouts.ts";
 import { followGitlinks } from "../../git/committing.ts";
 import { diffIndex, diffTrees, entriesBy, isGitlink } from "../../git/entries.ts";
@@ -50,14 +50,27 @@ export function beginNextIteration(ws: Workspace, target: Worktree): Promise<Nex
       });
     }
     const start = await settledHead(ws, primarySite(ws));
-    if (worktree.lifecycle === "retired") {
+    const retired = worktree.lifecycle === "retired";
+    if (retired) {
       const restored = await restoreWorktree(ws, worktree, { setup: false });
       worktree = updateWorktree(ws, restored.worktree, { delivery: "delivered" });
     }
-    const moved = await withPrimary(ws, (ws) => moveOnto(ws, worktree, start, delivered));
+    const moved = await withPrimary(ws, (ws) => moveOnto(ws, worktree, start, delivered))
+      .catch((cause) => Promise.reject(retired ? afterRestore(worktree, cause) : cause));
     const provisioned = await provision(ws, moved.worktree);
     const iteration = deliveries.length + 1;
     return { ...provisioned, iteration, base: start.commit, carried: moved.carried };
+  });
+}
+
+/** A refusal promises that nothing changed, which no longer holds once the worktree is back. */
+function afterRestore({ path }: Worktree, cause: unknown): unknown {
+  const { kind, code, message, evidence, hint, details } = toWtError(cause);
+  if (kind !== "refused") return cause;
+  return failure(code, message, {
+    evidence: [...evidence, `The worktree was restored as it was retired: ${path}`],
+    hint: hint ?? undefined,
+    details: { ...details, path },
   });
 }
 
@@ -76,14 +89,16 @@ async function moveOnto(ws: Workspace, before: Worktree, start: Head, delivered:
   }
   const carried = (await diffTrees(git, start.tree, merged.tree)).map(({ path }) => path);
   const { deliveries } = readRecord(ws, before);
-  const current = await ontoOwnBranch(ws, before, await settledHead(ws, site));
-  const worktree = await alterCheckout(ws, current, site, async (copies) => {
+  const worktree = await alterCheckout(ws, before, site, async (copies) => {
+    const trees = { from: content.tree, to: merged.tree };
+    const steps = await rewriteTaskFiles(ws, before, { ...trees, copies });
+    const current = await ontoOwnBranch(ws, before, await settledHead(ws, site));
     const staged = await diffIndex(git, start.commit);
     const view = await viewIndex(git, staged.map(({ path }) => path));
     await keepIteration(ws, current, content, deliveries.length);
     const ref = `refs/heads/${current.branch}`;
     return {
-      steps: await rewriteTaskFiles(ws, current, { from: content.tree, to: merged.tree, copies }),
+      steps,
       index: editsFor(view, entriesBy(staged, "from")),
       move: content.head === start.commit
         ? undefined

@@ -1,10 +1,11 @@
+import { command } from "../../delivery/machine.ts";
 import { readReceipt } from "../../delivery/records.ts";
 import { failure, refusal } from "../../errors.ts";
 import { withLock, worktreeLock } from "../../journal/locks.ts";
 import { findCheckout, locateWorktree } from "../../store/locate.ts";
 import { refreshWorktree } from "../../store/ownership.ts";
 import type { Worktree } from "../../store/worktrees.ts";
-import { command } from "../../delivery/machine.ts";
+import { sweepScratchFolders } from "../../system/scratch_folder.ts";
 import type { Workspace } from "../../workspace.ts";
 
 /** Runs `work` under a live worktree's lock, with its latest record. */
@@ -13,9 +14,10 @@ export function withTask<T>(
   target: Worktree,
   work: (ws: Workspace, worktree: Worktree) => Promise<T>,
 ): Promise<T> {
-  return withLock(ws, worktreeLock(target), (ws) => {
+  return withLock(ws, worktreeLock(target), async (ws) => {
+    await sweepScratchFolders();
     const worktree = refreshWorktree(ws, target);
-    if (worktree.lifecycle === "active") return work(ws, worktree);
+    if (worktree.lifecycle === "active") return await work(ws, worktree);
     throw failure("retired", `${worktree.name} is retired`, {
       hint: `Bring it back with ${command("restore", worktree)}.`,
     });

@@ -1,5 +1,6 @@
 import type { Context } from "../../context.ts";
 import { findDamage, replaceDamaged } from "../../store/maintenance.ts";
+import { sweepScratchFolders } from "../../system/scratch_folder.ts";
 import type { Workspace } from "../../workspace.ts";
 import { inEveryRepository, openIfRepository } from "../every_repository.ts";
 import { type Finding, mendRepository, type Treatment, verifyRepository } from "./verify.ts";
@@ -20,6 +21,7 @@ export async function verify(context: Context, options: CheckupOptions = {}): Pr
 export async function doctor(context: Context, options: CheckupOptions = {}): Promise<Treatment> {
   const aside = findDamage(context.databasePath) && replaceDamaged(context.databasePath);
   const rebuilt = aside ? [damageFinding(context, `It was damaged, and is kept as ${aside}.`)] : [];
+  await sweepScratchFolders();
   const treatments = await visit(context, options, mendRepository);
   return {
     mended: [...rebuilt, ...treatments.flatMap(({ mended }) => mended)],
