@@ -96,3 +96,9 @@ export function toWtError(cause: unknown): WtError {
   };
   return failure(code, message, { hint, cause });
 }
+
+/** Any thrown value as one line, for a notice or a warning. */
+export function describeError(cause: unknown): string {
+  const { message, evidence } = toWtError(cause);
+  return [message, ...evidence.slice(0, 2)].join(": ");
+}

@@ -66,7 +66,15 @@ function canonical(path: string): string {
 
 /** Registers an empty, detached checkout. Needs the repository lock. */
 export async function registerCheckout(git: Git, path: string, commit: string): Promise<void> {
-  await git.run(["worktree", "add", "--quiet", "--no-checkout", "--detach", path, commit]);
+  await git.withoutHooks().run([
+    "worktree",
+    "add",
+    "--quiet",
+    "--no-checkout",
+    "--detach",
+    path,
+    commit,
+  ]);
 }
 
 /** Writes a commit's files into a checkout that holds nobody's work. */

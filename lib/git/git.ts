@@ -1,5 +1,6 @@
 import type { Context, Environment } from "../context.ts";
 import { failure, knownFault, type WtError } from "../errors.ts";
+import { sleep } from "../system/concurrency.ts";
 import { capture, type Captured } from "../system/process.ts";
 import { nonEmptyLines } from "../system/text.ts";
 
@@ -22,6 +23,11 @@ const GIT_ENVIRONMENT = {
   // Tells wt's own hooks who is calling.
   WT_INTERNAL: "1",
 };
+
+/** While any `git worktree add` runs, a git that lists the checkouts can die before it writes. */
+const HALF_MADE_CHECKOUT =
+  /^fatal: (bad object worktrees\/.*\/HEAD$|failed to read .*worktrees\/.*\/commondir)/m;
+const RETRY_PAUSES_MS = [20, 100, 500, 1500];
 
 /** Runs git in one folder. Only code in lib/git calls its methods; the rest passes it along. */
 export class Git {
@@ -65,11 +71,15 @@ export class Git {
   async run(args: readonly string[], { input, allow = [] }: RunOptions = {}): Promise<Captured> {
     const settings = Object.entries(this.overrides.config ?? {})
       .flatMap(([key, value]) => ["-c", `${key}=${value}`]);
-    const result = await capture(this.context, ["git", ...settings, ...args], {
-      cwd: this.cwd,
-      env: { ...GIT_ENVIRONMENT, ...this.overrides.env },
-      input,
-    });
+    const env = { ...GIT_ENVIRONMENT, ...this.overrides.env };
+    const attempt = () =>
+      capture(this.context, ["git", ...settings, ...args], { cwd: this.cwd, env, input });
+    let result = await attempt();
+    for (const pause of RETRY_PAUSES_MS) {
+      if (result.code === 0 || !HALF_MADE_CHECKOUT.test(result.stderr)) break;
+      await sleep(pause);
+      result = await attempt();
+    }
     if (result.code === 0 || allow === "any" || allow.includes(result.code)) return result;
     throw gitFailure(args, result);
   }

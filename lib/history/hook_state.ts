@@ -1,5 +1,5 @@
 import { CONFIG_HOOKS_SINCE } from "../git/hooks.ts";
-import { readJson, writeJson } from "../system/files.ts";
+import { readJsonIfIntact, writeJson } from "../system/files.ts";
 import { VERSION } from "../version.ts";
 import { statePath, type Workspace } from "../workspace.ts";
 
@@ -19,11 +19,7 @@ export function hookStatePath(ws: Workspace): string {
 
 /** A damaged file reads as none, and the next installation replaces it. */
 export function readHookState(ws: Workspace): HookState | undefined {
-  try {
-    return readJson<HookState>(hookStatePath(ws));
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-  }
+  return readJsonIfIntact<HookState>(hookStatePath(ws));
 }
 
 export function writeHookState(ws: Workspace, state: HookState): void {

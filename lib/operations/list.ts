@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { toWtError } from "../errors.ts";
+import { describeError } from "../errors.ts";
 import { divergence } from "../git/commits.ts";
 import { defaultBranch, readRefs, shortOid, shortRef } from "../git/refs.ts";
 import { readStatus } from "../git/status.ts";
@@ -200,11 +200,10 @@ async function noteFailure(ws: Workspace, row: Row, look: () => Promise<void>): 
     await look();
   } catch (error) {
     ws.context.signal.throwIfAborted();
-    const { message, evidence } = toWtError(error);
     row.listed.notices.push({
       code: "unreadable",
       label: "unreadable",
-      message: [message, ...evidence].join(": "),
+      message: describeError(error),
       hint: "Run `wt verify`.",
     });
   }

@@ -1,5 +1,5 @@
 import { step } from "../context.ts";
-import { failure, toWtError } from "../errors.ts";
+import { describeError, failure } from "../errors.ts";
 import { removeBranchSettings } from "../git/config.ts";
 import { changeRefs, resolveCommit } from "../git/refs.ts";
 import { pushDeletion, pushUrls, readRemoteBranch } from "../git/remote_branches.ts";
@@ -82,7 +82,6 @@ async function attempt(
     return { name, outcome: "deleted", reason };
   } catch (error) {
     ws.context.signal.throwIfAborted();
-    const { message, evidence } = toWtError(error);
-    return { name, outcome: "failed", reason: [message, ...evidence.slice(0, 2)].join(": ") };
+    return { name, outcome: "failed", reason: describeError(error) };
   }
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
+import { eventually } from "../support/sandbox.ts";
 import { snapshot } from "../support/snapshot.ts";
 
 const TOKEN = /work-\d+-end/g;
@@ -81,9 +82,14 @@ export class Model {
 
   /** All that git's refs and reflogs, the retirements' folders and the database hold. */
   async #stored() {
+    // Old git fails here during a `git worktree add`, which the pool may be running.
+    const objects = await eventually(() =>
+      this.repo.git("rev-list", "--all", "--reflog", "--objects", "--no-object-names")
+    );
     const text = await this.repo.sh(
-      `git rev-list --all --reflog --objects --no-object-names | git cat-file --batch
+      `git cat-file --batch
        find .git/wt-state -path '*/files/*' -type f -exec cat {} + 2>/dev/null || true`,
+      { input: `${objects}\n` },
     );
     if (!this.box.has(this.box.database)) return text;
     using database = new DatabaseSync(this.box.database, { timeout: 5000 });

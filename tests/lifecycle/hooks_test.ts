@@ -32,6 +32,14 @@ refFormatTest("the first `wt new` installs the hooks and says so once", async (b
   assert.equal((await app.wtJson("hooks", "status")).method, HAS_CONFIG_HOOKS ? "config" : "files");
 });
 
+sandboxTest("a damaged note of the hooks' state is replaced", async (box) => {
+  const app = await box.repo();
+  await app.wt("hooks", "install");
+  app.write({ ".git/wt-state/hooks.json": '{"wan' });
+  await app.wt("hooks", "install");
+  assert.deepEqual(await activeHooks(app), BOTH);
+});
+
 sandboxTest("uninstall leaves things as they were found, and is remembered", async (box) => {
   for (const name of ["usual", "folderless"]) {
     const app = await box.repo({}, name);

@@ -91,6 +91,24 @@ sandboxTest(
   },
 );
 
+sandboxTest("a fetch outlasts another process's half-made checkout", async (box) => {
+  const repo = await box.clone();
+  const other = await box.git("clone", "-q", repo.origin.path, "other").then(() => box.at("other"));
+  const pushed = await other.commit({ "new.txt": "new" });
+  await other.git("push", "-q");
+  await repo.git("worktree", "add", "-q", "--detach", "../half");
+  // As old git leaves it for a moment. It is mended once a fetch has met it.
+  const head = `${repo.path}/.git/worktrees/half/HEAD`;
+  await box.sh(`mv ${head} whole; echo ${"0".repeat(40)} > ${head}`);
+  box.program(
+    "git",
+    `'${await box.sh("command -v git")}' "$@" && exit
+     code=$?; [ "$1" = fetch ] && mv '${box.path}/whole' '${head}'; exit $code`,
+  );
+  assert.equal((await repo.wtJson("new", "--fetch")).base.oid, pushed);
+  assert.ok(!box.has("whole"));
+});
+
 sandboxTest("the network is used only with --fetch or the setting", async (box) => {
   const repo = await box.clone();
   const old = await repo.git("rev-parse", "HEAD");

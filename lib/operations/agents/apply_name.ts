@@ -1,5 +1,5 @@
 import { inform } from "../../context.ts";
-import { toWtError } from "../../errors.ts";
+import { describeError } from "../../errors.ts";
 import { readGitConfig, remoteNames } from "../../git/config.ts";
 import { currentBranch, readRefs } from "../../git/refs.ts";
 import { hasPushedCommits, wasRenamed } from "../../git/rename.ts";
@@ -29,14 +29,9 @@ export async function applySuggestion(ws: Workspace, target: Worktree): Promise<
       await withLock(ws, "repository", (ws) => giveBranch(ws, worktree, naming, wanted));
     } catch (error) {
       ws.context.signal.throwIfAborted();
-      updateNaming(ws, worktree.id, { status: "git_failed", reason: describeFailure(error) });
+      updateNaming(ws, worktree.id, { status: "git_failed", reason: describeError(error) });
     }
   });
-}
-
-export function describeFailure(error: unknown): string {
-  const { message, evidence } = toWtError(error);
-  return [message, ...evidence.slice(0, 2)].join(": ");
 }
 
 function giveTitle(ws: Workspace, worktree: Worktree, title: string): void {

@@ -1,6 +1,6 @@
 import { askForName } from "../../agents/suggestion.ts";
 import { step } from "../../context.ts";
-import { failure } from "../../errors.ts";
+import { describeError, failure } from "../../errors.ts";
 import type { Chore } from "../../journal/chores.ts";
 import { withLock } from "../../journal/locks.ts";
 import { locateWorktree } from "../../store/locate.ts";
@@ -16,7 +16,7 @@ import { refreshWorktree } from "../../store/ownership.ts";
 import { getWorktree, type Worktree } from "../../store/worktrees.ts";
 import { shellQuote } from "../../system/text.ts";
 import type { Workspace } from "../../workspace.ts";
-import { applySuggestion, describeFailure } from "./apply_name.ts";
+import { applySuggestion } from "./apply_name.ts";
 import { namingNotice } from "./notices.ts";
 
 export interface NamingResult {
@@ -72,7 +72,7 @@ function generate(ws: Workspace, { id, task }: Worktree, seen: Naming): Promise<
       updateNaming(ws, id, { attempts, suggestion, status: "suggested", reason: null });
     } catch (error) {
       ws.context.signal.throwIfAborted();
-      const reason = describeFailure(error);
+      const reason = describeError(error);
       updateNaming(ws, id, { attempts, status: "generation_failed", reason });
     }
   });

@@ -1,5 +1,5 @@
 import { warn } from "../../context.ts";
-import { toWtError } from "../../errors.ts";
+import { describeError } from "../../errors.ts";
 import { hookMethod, hookStamp, readHookState } from "../../history/hook_state.ts";
 import type { Worktree } from "../../store/worktrees.ts";
 import type { Workspace } from "../../workspace.ts";
@@ -64,7 +64,6 @@ async function orWarn(ws: Workspace, effect: string, work: () => Promise<void>):
     await work();
   } catch (error) {
     ws.context.signal.throwIfAborted();
-    const { message, evidence } = toWtError(error);
-    warn(ws.context, [effect, message, ...evidence].join(": "));
+    warn(ws.context, `${effect}: ${describeError(error)}`);
   }
 }
