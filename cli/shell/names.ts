@@ -1,9 +1,8 @@
 import { basename } from "node:path";
 import type { Context } from "../../lib/context.ts";
-import { listPrivateGitDirs, registeredPath } from "../../lib/git/checkouts.ts";
-import { Git } from "../../lib/git/git.ts";
-import { readRefs, shortRef } from "../../lib/git/refs.ts";
-import { locateRepository } from "../../lib/git/repository.ts";
+import { listPrivateGitDirs, registeredPath } from "../../lib/git/links.ts";
+import type { Git } from "../../lib/git/git.ts";
+import { nearbyCommonDir } from "../../lib/git/nearby.ts";
 import type { Workspace } from "../../lib/workspace.ts";
 import type { Completion } from "../command.ts";
 
@@ -14,18 +13,30 @@ export async function proposeNames(
   partial: string,
 ): Promise<string[]> {
   if (kind === "agent") return await agentLists(context, partial);
-  const git = new Git(context, context.cwd);
-  const [{ commonDir }, refs] = await Promise.all([
-    locateRepository(git),
-    kind === "branch" ? readRefs(git, ["refs/heads", "refs/remotes"]) : undefined,
+  const [commonDir, branches] = await Promise.all([
+    nearbyCommonDir(context) ?? askGitForCommonDir(context),
+    kind === "branch" ? branchNames(context) : [],
   ]);
-  const branches = [...refs?.values() ?? []].filter(({ target }) => !target)
-    .map(({ name }) => shortRef(name));
   if (kind === "retired") return await retiredNames(context, commonDir);
   const folders = listPrivateGitDirs(commonDir).flatMap((gitDir) => registeredPath(gitDir) ?? []);
   // Spares, and checkouts being made or deleted, are hidden by a leading dot.
   const names = folders.map((path) => basename(path)).filter((name) => !name.startsWith("."));
   return [...new Set([...names.sort(), ...branches])];
+}
+
+async function gitHere(context: Context): Promise<Git> {
+  return new (await import("../../lib/git/git.ts")).Git(context, context.cwd);
+}
+
+async function askGitForCommonDir(context: Context): Promise<string> {
+  const { locateRepository } = await import("../../lib/git/repository.ts");
+  return (await locateRepository(await gitHere(context))).commonDir;
+}
+
+async function branchNames(context: Context): Promise<string[]> {
+  const { readRefs, shortRef } = await import("../../lib/git/refs.ts");
+  const refs = await readRefs(await gitHere(context), ["refs/heads", "refs/remotes"]);
+  return [...refs.values()].filter(({ target }) => !target).map(({ name }) => shortRef(name));
 }
 
 async function retiredNames(context: Context, commonDir: string): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import { refusal } from "../errors.ts";
-import { linkedGitDir, registeredPath } from "../git/checkouts.ts";
+import { linkedGitDir, registeredPath } from "../git/links.ts";
 import { type Head, readHead } from "../git/head.ts";
 import { gitOn, pausedOperation } from "../git/private_history.ts";
 import { scratchObjects } from "../git/scratch_objects.ts";

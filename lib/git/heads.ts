@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import { exists, readText } from "../system/files.ts";
-import { listCheckouts, listPrivateGitDirs, registeredPath } from "./checkouts.ts";
+import { listCheckouts } from "./checkouts.ts";
+import { listPrivateGitDirs, registeredPath } from "./links.ts";
 import type { Git } from "./git.ts";
 import type { Repository } from "./repository.ts";
 

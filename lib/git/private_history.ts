@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { listFolder, lstat, readText } from "../system/files.ts";
-import { listPrivateGitDirs } from "./checkouts.ts";
+import { listPrivateGitDirs } from "./links.ts";
 import type { Git } from "./git.ts";
 import { readRefs } from "./refs.ts";
 

@@ -1,5 +1,5 @@
 import { join, relative } from "node:path";
-import { linkedGitDir } from "../git/checkouts.ts";
+import { linkedGitDir } from "../git/links.ts";
 import type { Git } from "../git/git.ts";
 import {
   gitOn,

@@ -1,4 +1,4 @@
-import { linkedGitDir } from "../git/checkouts.ts";
+import { linkedGitDir } from "../git/links.ts";
 import { isHeldByAnother, worktreeLock } from "../journal/locks.ts";
 import { type Conversation, conversationsIn } from "../store/conversations.ts";
 import type { Located } from "../store/locate.ts";

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { linkedGitDir, listPrivateGitDirs, registeredPath } from "../git/checkouts.ts";
+import { linkedGitDir, listPrivateGitDirs, registeredPath } from "../git/links.ts";
 import type { Git } from "../git/git.ts";
 import { exists, readJsonIfIntact, writeJson } from "../system/files.ts";
 import type { Workspace } from "../workspace.ts";
@@ -34,7 +34,10 @@ export function gitIn(ws: Workspace, worktree: Pick<Worktree, "path" | "foreign"
 }
 
 /** The record in a private git directory's mark, if that is readable and of this repository. */
-export function readMark(ws: Workspace, gitDir: string): Worktree | undefined {
+export function readMark(
+  ws: Pick<Workspace, "repositoryId">,
+  gitDir: string,
+): Worktree | undefined {
   const mark = readJsonIfIntact<Mark>(join(gitDir, MARK));
   const ours = mark?.format === 1 && mark.worktree.repositoryId === ws.repositoryId &&
     mark.worktree.gitDirName === basename(gitDir);

@@ -3,13 +3,12 @@ import { warn } from "../context.ts";
 import { refusal } from "../errors.ts";
 import {
   attachHead,
-  linkCheckout,
-  linkedGitDir,
   listCheckouts,
   moveCheckout,
   runPostCheckoutHook,
   switchBranch,
 } from "../git/checkouts.ts";
+import { linkCheckout, linkedGitDir } from "../git/links.ts";
 import { removeBranchSettings, setUpstream } from "../git/config.ts";
 import { changeRefs, lastRefReason, resolveCommit } from "../git/refs.ts";
 import {

@@ -1,11 +1,6 @@
 import { basename, dirname, join } from "node:path";
-import {
-  attachHead,
-  linkCheckout,
-  linkedGitDir,
-  rebuildIndex,
-  registerCheckout,
-} from "../git/checkouts.ts";
+import { attachHead, rebuildIndex, registerCheckout } from "../git/checkouts.ts";
+import { linkCheckout, linkedGitDir } from "../git/links.ts";
 import { movedAlong } from "../journal/identity.ts";
 import { withLock } from "../journal/locks.ts";
 import { saveWorktree } from "../store/ownership.ts";

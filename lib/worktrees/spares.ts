@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { listPrivateGitDirs, registeredPath } from "../git/checkouts.ts";
+import { listPrivateGitDirs, registeredPath } from "../git/links.ts";
 import { differIn } from "../git/commits.ts";
 import { listIntents } from "../journal/intents.ts";
 import {

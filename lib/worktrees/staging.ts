@@ -1,13 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import { step } from "../context.ts";
 import { usageError } from "../errors.ts";
-import {
-  detachHead,
-  linkedGitDir,
-  listPrivateGitDirs,
-  registerCheckout,
-  writeCheckout,
-} from "../git/checkouts.ts";
+import { detachHead, registerCheckout, writeCheckout } from "../git/checkouts.ts";
+import { linkedGitDir, listPrivateGitDirs } from "../git/links.ts";
 import { excludePaths, trackedUnder } from "../git/ignore.ts";
 import { withLock } from "../journal/locks.ts";
 import { exists, isWithin, removeTree } from "../system/files.ts";

@@ -86,6 +86,24 @@ sandboxTest("exec keeps the command's streams, arguments and exit code", async (
   await repo.wt("exec", "a", { code: 2 });
 });
 
+sandboxTest(
+  "path needs no git for a name, and never answers for another repository",
+  async (box) => {
+    const repo = await box.repo({ "src/a": "" });
+    const [task, other] = [await repo.newTask("task"), await repo.newTask("other")];
+    await repo.sh("git init -q nested; git init -q --bare bare.git");
+    for (const stranger of [repo.at("nested"), repo.at("bare.git")]) {
+      await stranger.wt("path", "task", { code: 1 });
+    }
+    other.remove();
+    assert.match((await repo.wt("path", "other", { code: 1 })).stderr, /missing/);
+    box.program("git", "exit 1");
+    for (const folder of [repo.at("src"), task.at("src")]) {
+      assert.equal((await folder.wt("path", "task")).stdout, `${task.path}\n`);
+    }
+  },
+);
+
 sandboxTest("wrong usage exits 2 and says what was meant", async (box) => {
   const repo = await box.repo({ "src/a": "" });
   await repo.newTask("history-search");

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { warn } from "../../context.ts";
-import { linkedGitDir, listCheckouts, moveCheckout } from "../../git/checkouts.ts";
+import { listCheckouts, moveCheckout } from "../../git/checkouts.ts";
+import { linkedGitDir } from "../../git/links.ts";
 import { logChore } from "../../journal/chores.ts";
 import { carryOut } from "../../journal/intents.ts";
 import { withLock, worktreeLock } from "../../journal/locks.ts";

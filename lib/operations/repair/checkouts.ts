@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { loadUserSettings } from "../../config/settings.ts";
-import { linkedGitDir, listPrivateGitDirs, registeredPath } from "../../git/checkouts.ts";
+import { linkedGitDir, listPrivateGitDirs, registeredPath } from "../../git/links.ts";
 import { resolveCommit } from "../../git/refs.ts";
 import { movedAlong } from "../../journal/identity.ts";
 import { listIntents } from "../../journal/intents.ts";

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { currentProject } from "../../config/settings.ts";
 import { refusal } from "../../errors.ts";
 import { firstLoggedCommit, mergeBase } from "../../git/branch_history.ts";
-import { linkedGitDir, listPrivateGitDirs, registeredPath } from "../../git/checkouts.ts";
+import { linkedGitDir, listPrivateGitDirs, registeredPath } from "../../git/links.ts";
 import { defaultBranch } from "../../git/refs.ts";
 import { withLock } from "../../journal/locks.ts";
 import { addConversation, conversationsIn, updateConversation } from "../../store/conversations.ts";
