@@ -1,9 +1,10 @@
-import { isAbsolute, join } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { failure } from "../errors.ts";
-import { unlessMissing } from "../system/files.ts";
+import { realPath, unlessMissing } from "../system/files.ts";
 import { nonEmptyLines } from "../system/text.ts";
 import { type GitConfig, isEnabled, readGitConfig } from "./config.ts";
 import { type Git, gitFailure } from "./git.ts";
+import { hooksFolder } from "./hooks.ts";
 
 export interface NewCommit {
   tree: string;
@@ -13,25 +14,42 @@ export interface NewCommit {
 
 /** How a checkout commits. */
 export interface CommitSettings {
+  checkout: string;
   config: GitConfig;
   signs: boolean;
   hooksFolder: string;
+  /** The same folder as a relative path, if it lies among the checkout's files. */
+  hooksInCheckout: string | undefined;
   hasHooks: boolean;
 }
 
 const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
 
-export async function readCommitSettings(git: Git): Promise<CommitSettings> {
-  const [config, hooksFolder, events] = await Promise.all([
+/** All of the hook that `git lfs install` writes. It only sets modes in the checkout it runs in. */
+const LFS_HOOK = /^#!.*\ncommand -v git-lfs .*\ngit lfs post-commit "\$@"\s*$/;
+
+/** `git` runs at a checkout's root. Hooks that only the checkout `sibling` has count too. */
+export async function readCommitSettings(git: Git, sibling?: string): Promise<CommitSettings> {
+  const [config, folder, events] = await Promise.all([
     readGitConfig(git),
-    git.text(["rev-parse", "--path-format=absolute", "--git-path", "hooks"]),
+    hooksFolder(git),
     git.lines(["config", "--get-regexp", "^hook\\..*\\.event$"], { allow: [1] }),
   ]);
+  const path = relative(git.cwd, realPath(folder));
+  const hooksInCheckout = /^(\.\.|\.git|)(\/|$)/.test(path) ? undefined : path;
+  const folders = [folder, ...sibling && hooksInCheckout ? [join(sibling, hooksInCheckout)] : []];
   const hasHooks = COMMIT_HOOKS.some((hook) =>
     events.some((line) => line.endsWith(` ${hook}`)) ||
-    (unlessMissing(() => Deno.statSync(join(hooksFolder, hook)).mode) ?? 0) & 0o111
+    folders.some((folder) => isWorthRunning(join(folder, hook)))
   );
-  return { config, signs: isEnabled(config, "commit.gpgsign"), hooksFolder, hasHooks };
+  const signs = isEnabled(config, "commit.gpgsign");
+  return { checkout: git.cwd, config, signs, hooksFolder: folder, hooksInCheckout, hasHooks };
+}
+
+function isWorthRunning(hook: string): boolean {
+  const info = unlessMissing(() => Deno.statSync(hook));
+  if (!info?.isFile || (info.mode! & 0o111) === 0) return false;
+  return !LFS_HOOK.test(Deno.readTextFileSync(hook));
 }
 
 /** Makes a commit with the user's identity and signature. No hook runs, and no ref moves. */
@@ -67,10 +85,9 @@ export async function commitWithHooks(
       /^(user\.|author\.|committer\.|gpg\.|commit\.gpgsign)/.test(key) && own.get(key) !== value
     ),
   );
-  const hooksPath = settings.config.get("core.hookspath");
-  if (hooksPath !== own.get("core.hookspath") || hooksPath && !isAbsolute(hooksPath)) {
-    config["core.hooksPath"] = settings.hooksFolder;
-  }
+  // A script that finds the project from its own path must find this checkout, not the primary.
+  const folder = resolve(git.cwd, settings.hooksInCheckout ?? settings.hooksFolder);
+  if (folder !== await hooksFolder(git)) config["core.hooksPath"] = folder;
   const { code, stdout, stderr } = await git.with({ config }).run(
     ["commit", "--quiet", "--cleanup=whitespace", "--file=-"],
     { input: message, allow: "any" },

@@ -29,6 +29,11 @@ export function trackedUnder(git: Git, paths: readonly string[]): Promise<string
   return git.fields(["ls-files", "-z", "--", ...paths.map((path) => `:(literal)${path}`)]);
 }
 
+/** The files at or below a path that git does not track, ignored or not. */
+export function untrackedUnder(git: Git, path: string): Promise<string[]> {
+  return git.fields(["ls-files", "-z", "--others", "--", `:(literal)${path}`]);
+}
+
 /** The index entries that match git globs, each as its mode, oid and path. */
 export async function indexEntriesMatching(
   git: Git,

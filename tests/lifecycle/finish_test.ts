@@ -7,6 +7,7 @@ import {
   refused,
   withTask,
 } from "../support/delivery.ts";
+import { javascriptRepo } from "../support/packages.ts";
 import { installed, sandboxTest } from "../support/sandbox.ts";
 import { openTerminal } from "../support/terminal.ts";
 
@@ -155,6 +156,50 @@ sandboxTest("hooks see the commit's files and the task's dependencies, elsewhere
   assert.deepEqual([box.has(folder), task.read("node_modules/tool")], [false, "installed\n"]);
   assert.equal(await app.git("log", "-1", "--format=%B"), "work\n\nTrailer: yes");
   assert.deepEqual(await committed(app), DELTA);
+});
+
+sandboxTest("hooks get an install of the commit, and cannot write to the task", async (box) => {
+  const app = await javascriptRepo(box, "npm", {
+    workspaces: ["shared"],
+    dependencies: {},
+    scripts: { prepare: "[ ! -e moved ] || echo script >> README.md" },
+    files: {
+      ".gitignore": "node_modules/\n.env\n*.generated\ntarget/\n",
+      ".worktreeinclude": ".env\n",
+      "shared/package.json": '{ "name": "shared", "version": "1.0.0" }',
+      "shared/index.js": "old\n",
+    },
+  });
+  const task = await app.write({ ".env": "env\n" }).newTask("work");
+  task.write({ b: "b\n", "x.generated": "made\n", "target/CACHEDIR.TAG": "" });
+  await app.commit({ "shared/index.js": "new\n", moved: "" });
+  const hook = `#!/bin/sh -e
+    files="node_modules/shared/index.js .env x.generated"; cat $files > ${box.path}/seen
+    [ ! -e target ]; echo hook | tee .env x.generated node_modules/.package-lock.json`;
+  app.write({ ".git/hooks/pre-commit": hook }, { mode: 0o755 });
+  const before = await fingerprint(task);
+  await app.wt("finish", "work", "--yes", "--retain", "manual");
+  assert.equal(box.read("seen"), "new\nenv\nmade\n");
+  assert.deepEqual(await fingerprint(task), before);
+  assert.deepEqual(await committed(app), ["A b"]);
+}, { ignore: !installed("npm") });
+
+sandboxTest("a hook that goes to its own project does not reach the primary", async (box) => {
+  const app = await box.repo();
+  const hook = `#!/bin/sh\ncd "$(dirname "$0")/.."; touch ran ${box.path}/ran`;
+  await app.write({ "hooks/pre-commit": hook }, { mode: 0o755 }).commit();
+  await app.git("config", "core.hooksPath", `${app.path}/hooks`);
+  (await app.newTask("work")).write({ b: "b\n" });
+  await app.wt("finish", "work", "--yes");
+  assert.deepEqual([box.has("ran"), app.has("ran")], [true, false]);
+});
+
+sandboxTest("hooks that were installed only in the task run too", async (box) => {
+  const { app, task } = await withTask(box);
+  await app.git("config", "core.hooksPath", ".husky/_");
+  task.write({ ".husky/_/.gitignore": "*" })
+    .write({ ".husky/_/pre-commit": "#!/bin/sh\necho lint failed; exit 1" }, { mode: 0o755 });
+  assert.match((await app.wt("finish", "work", "--yes", { code: 1 })).stderr, /lint failed/);
 });
 
 sandboxTest("a hook's edit makes a new revision, even if it edits at every run", async (box) => {

@@ -1,21 +1,19 @@
 import { loadProject } from "../../config/settings.ts";
 import { step } from "../../context.ts";
-import { borrowIgnoredFiles } from "../../delivery/borrowed_files.ts";
 import { command } from "../../delivery/machine.ts";
 import { failure, refusal } from "../../errors.ts";
 import { type CommitSettings, commitWithHooks, type NewCommit } from "../../git/committing.ts";
 import { readHead } from "../../git/head.ts";
-import { wrapInCommit } from "../../git/merge.ts";
 import { resolveCommit } from "../../git/refs.ts";
 import { snapshotCheckout } from "../../git/snapshot.ts";
 import { beginIntent, carryOut, type Resumer } from "../../journal/intents.ts";
-import { initialiseSubmodules } from "../../provision/submodules.ts";
 import type { Worktree } from "../../store/worktrees.ts";
 import { encode, nonEmptyLines } from "../../system/text.ts";
 import type { Workspace } from "../../workspace.ts";
 import { baseDirFor } from "../../worktrees/base_dir.ts";
-import { newStagingPath, removeStaged, stageCheckout } from "../../worktrees/staging.ts";
+import { newStagingPath, removeStaged } from "../../worktrees/staging.ts";
 import { provision } from "../provision.ts";
+import { makeHookCheckout } from "./hook_checkout.ts";
 
 export interface HookRun {
   /** The files as the hooks left them. */
@@ -25,8 +23,8 @@ export interface HookRun {
 }
 
 /**
- * Commits in a throwaway checkout of exactly that commit's files, with the task's dependencies and
- * local files linked in. Hooks stash and rewrite files, which nobody's only copy should be open to.
+ * Commits in a throwaway checkout of exactly that commit's files. Hooks stash and rewrite files,
+ * which nobody's only copy should be open to.
  */
 export async function runCommitHooks(
   ws: Workspace,
@@ -45,9 +43,7 @@ export async function runCommitHooks(
   const intent = beginIntent(ws, "commit-hooks", worktree.id, { staged });
   return await carryOut(ws, intent, removeHookCheckout, async () => {
     const git = ws.git.at(staged);
-    await stageCheckout(ws, staged, await wrapInCommit(ws.git, wanted.tree, [wanted.parent]));
-    await initialiseSubmodules(ws, git);
-    await borrowIgnoredFiles(ws, worktree, staged);
+    await makeHookCheckout(ws, worktree, { root: staged, project, settings, wanted });
     const { ok, output } = await step(
       ws.context,
       "Running commit hooks",

@@ -134,7 +134,7 @@ function requireConfirmed(
 async function makeCommit(ws: Workspace, worktree: Worktree, prepared: Prepared): Promise<string> {
   const { plan, destination, content, landing } = prepared;
   const git = ws.git.at(destination.root);
-  const settings = await readCommitSettings(git);
+  const settings = await readCommitSettings(git, worktree.path);
   const wanted = { tree: landing.tree, parent: plan.head, message: plan.message };
   // Nobody should wait for hooks, or type a passphrase, only to be told of an overlap.
   if (settings.hasHooks || settings.signs) await checkAdmission(ws, worktree, destination, landing);
