@@ -50,9 +50,14 @@ export { continueWork, markReady } from "./lib/operations/delivery/ready.ts";
 export { diffDelta, summariseDelta } from "./lib/operations/delivery/diff.ts";
 export { previewTask, undoPreview } from "./lib/operations/delivery/preview.ts";
 export { checkpointTask } from "./lib/operations/delivery/checkpoint.ts";
-export { type FinishPlan, planFinish } from "./lib/operations/delivery/finish_plan.ts";
+export {
+  type FinishPlan,
+  planFinish,
+  type ReviewedPlan,
+} from "./lib/operations/delivery/finish_plan.ts";
 export { finishTask } from "./lib/operations/delivery/finish.ts";
-export { cleanUpDelivered, setRetention } from "./lib/operations/delivery/retention.ts";
+export { cleanUpDelivered } from "./lib/operations/delivery/cleanup.ts";
+export { setRetention } from "./lib/operations/delivery/retention.ts";
 export { beginNextIteration } from "./lib/operations/delivery/next.ts";
 export { inspectRecovery } from "./lib/operations/delivery/recover.ts";
 export { handOff } from "./lib/operations/delivery/hand_off.ts";

@@ -1,10 +1,7 @@
-import { refusal } from "../../lib/errors.ts";
+import { failure, refusal } from "../../lib/errors.ts";
+import { cleanUpDelivered } from "../../lib/operations/delivery/cleanup.ts";
 import { planFinish } from "../../lib/operations/delivery/finish_plan.ts";
-import {
-  cleanUpDelivered,
-  type Retention,
-  setRetention,
-} from "../../lib/operations/delivery/retention.ts";
+import { type Retention, setRetention } from "../../lib/operations/delivery/retention.ts";
 import { locateTask } from "../../lib/operations/delivery/task.ts";
 import type { Worktree } from "../../lib/store/worktrees.ts";
 import type { Workspace } from "../../lib/workspace.ts";
@@ -65,7 +62,11 @@ async function tidyUp(
   const cleanup = retain === undefined
     ? await cleanUpDelivered(ws, worktree)
     : await setRetention(ws, worktree, retain);
-  if (cleanup.status === "pending") throw refusal(cleanup.code, cleanup.message, cleanup);
+  if (cleanup.status === "pending") {
+    const { code, message, hint, evidence, blockers } = cleanup;
+    const error = blockers.length > 0 ? refusal : failure;
+    throw error(code, message, { hint, evidence, details: { blockers } });
+  }
   if (ui.json) ui.printJson({ ...outline, cleanup });
   reportCleanup(invocation, ws, worktree, cleanup);
 }

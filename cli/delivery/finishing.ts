@@ -1,15 +1,16 @@
 import { retained } from "../../lib/delivery/codes.ts";
 import { command } from "../../lib/delivery/machine.ts";
 import { shortOid } from "../../lib/git/refs.ts";
+import type { Cleanup } from "../../lib/operations/delivery/cleanup.ts";
 import { finishTask } from "../../lib/operations/delivery/finish.ts";
 import {
   type FinishOptions,
-  type FinishPlan,
   planFinish,
+  type ReviewedPlan,
 } from "../../lib/operations/delivery/finish_plan.ts";
-import type { Cleanup } from "../../lib/operations/delivery/retention.ts";
+import { explainBlocker } from "../../lib/retirement/blockers.ts";
 import type { Worktree } from "../../lib/store/worktrees.ts";
-import { formatSpan } from "../../lib/system/text.ts";
+import { abridge, formatSpan } from "../../lib/system/text.ts";
 import type { Workspace } from "../../lib/workspace.ts";
 import type { Invocation } from "../command.ts";
 import { offerToCloseWindows } from "../ui/agent_windows.ts";
@@ -46,14 +47,15 @@ export async function finishWithConsent(
   await offerToDiscardRivals(invocation, ws, worktree);
 }
 
-export function planLines(plan: FinishPlan): Span[][] {
-  const { name, branch, review, retain } = plan;
+export function planLines(plan: ReviewedPlan): Span[][] {
+  const { name, branch, review, retain, cleanupBlockers } = plan;
   const kept = typeof retain === "number" ? `for ${formatSpan(retain)}` : "until you remove it";
+  const retire = cleanupBlockers.length > 0 ? "keep the worktree, as below" : "retire the worktree";
   const facts = {
     Commit: plan.alreadyThere ? `none; ${branch} holds it already` : firstLine(plan.message),
     Onto: `${branch} (${shortOid(plan.head)})`,
     Review: `revision ${review.revision}, validation ${review.validation}`,
-    Then: retain === null ? "retire the worktree" : `keep the worktree ${kept}`,
+    Then: retain === null ? retire : `keep the worktree ${kept}`,
     Changes: describeSize(review),
   };
   return [
@@ -64,6 +66,10 @@ export function planLines(plan: FinishPlan): Span[][] {
     ]),
     ...fileLines(review.files, 12).map((line) => ["  ", ...line]),
     ...plan.concerns.map(({ message }): Span[] => [{ text: "note: ", style: "yellow" }, message]),
+    ...cleanupBlockers.length > 0
+      ? [[{ text: "Keeps the worktree", style: "yellow" } as const]]
+      : [],
+    ...cleanupBlockers.flatMap(explainBlocker).map((line) => [`  ${line}`]),
   ];
 }
 
@@ -81,6 +87,10 @@ export function reportCleanup(
   stepOutOf(invocation, worktree.path, ws.git.cwd);
   const { outcome, reason, name } = cleanup.localBranch ?? {};
   ui.tell(`Retired the worktree${outcome === "deleted" ? " and deleted its branch" : ""}`);
+  if (cleanup.editedFiles.length > 0) {
+    ui.tell(`Saved, and not delivered: the edited ${abridge(cleanup.editedFiles, 3).join(", ")}`);
+    ui.tell(`  ${command("restore", worktree)} brings them back`);
+  }
   if (outcome !== "kept" && outcome !== "failed") return;
   ui.tell(`The branch ${name} stays: ${reason}`);
   tellNext(ui, `Try again with ${command("retire --delete-branch", worktree)}.`);

@@ -92,11 +92,11 @@ export function awaitingCompletion(task: Task): Condition {
   };
 }
 
-export function cleanupPending(task: Task, fault: string): Condition {
+export function cleanupPending(task: Task): Condition {
   return {
     code: "cleanup_pending",
-    message: `Delivered, but not cleaned up: ${fault}`,
-    hint: `Deal with that, then run ${command("finish", task)} again.`,
+    message: "Delivered, but the worktree is still there",
+    hint: `Once nothing keeps it, ${command("finish", task)} removes it.`,
   };
 }
 

@@ -1,12 +1,29 @@
+import { warn } from "../context.ts";
+import { isAncestor } from "../git/commits.ts";
 import { remoteNames } from "../git/config.ts";
+import { diffTrees } from "../git/entries.ts";
+import { forkPoint } from "../git/head.ts";
 import { readRefs, shortOid, shortRef } from "../git/refs.ts";
 import type { Worktree } from "../store/worktrees.ts";
+import { abridge } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
+import type { Landing, SettledContent } from "./delta.ts";
 
 /** Something unusual about a delivery, which a person should agree to. */
 export interface Concern {
-  code: "other_branch" | "published";
+  code: "other_branch" | "published" | "dropped_commits" | "left_out" | "unpushed_submodule";
   message: string;
+  paths?: string[];
+}
+
+/** A concern if there are paths to name, and otherwise none. */
+export function concernAbout(paths: string[], code: Concern["code"], what: string): Concern[] {
+  if (paths.length === 0) return [];
+  return [{ code, message: `${what}: ${abridge(paths, 4).join(", ")}`, paths }];
+}
+
+export function warnOf({ context }: Workspace, concerns: Concern[]): void {
+  for (const { message } of concerns) warn(context, message);
 }
 
 /** Whether a local branch is the task's base, or has the name of its remote base. */
@@ -33,6 +50,8 @@ export async function findConcerns(
   ws: Workspace,
   worktree: Worktree,
   branch: string,
+  content: SettledContent,
+  landing: Landing,
 ): Promise<Concern[]> {
   const concerns: Concern[] = [];
   if (!isBaseBranch(ws, worktree, branch)) {
@@ -45,5 +64,28 @@ export async function findConcerns(
     const message = `The task is published as ${shortRef(published)}, which stays as it is`;
     concerns.push({ code: "published", message });
   }
-  return concerns;
+  const lines = [`refs/heads/${branch}`, ...worktree.baseRef ? [worktree.baseRef] : []];
+  const dropped = await findDropped(ws, lines, content, landing);
+  return [...concerns, ...dropped, ...content.omissions];
+}
+
+/** Commits that the task took from a branch, which was then amended or reset, pass for its own. */
+async function findDropped(
+  { git }: Workspace,
+  lines: string[],
+  { base, head }: SettledContent,
+  { changes }: Landing,
+): Promise<Concern[]> {
+  if (head === base) return [];
+  const landing = new Set(changes.map(({ path }) => path));
+  for (const ref of (await readRefs(git, lines)).keys()) {
+    const fork = await forkPoint(git, ref, head);
+    if (!fork || await isAncestor(git, fork, base)) continue;
+    const paths = (await diffTrees(git, base, fork)).flatMap(({ path }) =>
+      landing.has(path) ? path : []
+    );
+    const what = `It brings back ${shortOid(fork)}, which ${shortRef(ref)} has dropped`;
+    if (paths.length > 0) return concernAbout(paths, "dropped_commits", what);
+  }
+  return [];
 }

@@ -1,4 +1,3 @@
-import { warn } from "../context.ts";
 import { refusal } from "../errors.ts";
 import { isAncestor } from "../git/commits.ts";
 import { type Change, diffTrees, treeWithout } from "../git/entries.ts";
@@ -10,11 +9,12 @@ import { readLocalFiles } from "../store/local_files.ts";
 import { gitIn } from "../store/ownership.ts";
 import type { Worktree } from "../store/worktrees.ts";
 import { selfAndParents } from "../system/files.ts";
-import { abridge } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { settledHead, siteAt } from "./checkout.ts";
 import { conflictsWithCommits, refuse } from "./codes.ts";
+import type { Concern } from "./concerns.ts";
 import { merge } from "./merging.ts";
+import { findOmissions } from "./omissions.ts";
 
 /** Everything that a task changed: the step from the commit `base` to `tree`. */
 export interface Delta {
@@ -26,6 +26,12 @@ export interface TaskContent extends Delta, Snapshot {
   changes: Change[];
   /** The worktree's HEAD. */
   head: string;
+  /** Files that wt copied or linked in, and the task staged or committed. They are left out. */
+  localFiles: string[];
+}
+
+export interface SettledContent extends TaskContent {
+  omissions: Concern[];
 }
 
 /** The delta as it is now, uncommitted work included. */
@@ -45,11 +51,11 @@ export async function readDelta(ws: Workspace, worktree: Worktree): Promise<Task
   );
   const paths = leaked.map(({ path }) => path);
   const tree = paths.length > 0 ? await treeWithout(git, snapshot.tree, paths) : snapshot.tree;
-  return { ...snapshot, ...start, tree, changes };
+  return { ...snapshot, ...start, tree, changes, localFiles: paths };
 }
 
 /** Like `readDelta`, for content that is about to be kept: half-merged files are refused. */
-export async function readSettledDelta(ws: Workspace, worktree: Worktree): Promise<TaskContent> {
+export async function readSettledDelta(ws: Workspace, worktree: Worktree): Promise<SettledContent> {
   const [content] = await Promise.all([
     readDelta(ws, worktree),
     settledHead(ws, siteAt(ws, worktree.path)),
@@ -62,9 +68,7 @@ export async function readSettledDelta(ws: Workspace, worktree: Worktree): Promi
       paths: content.unmerged,
     });
   }
-  const nested = abridge(content.nestedRepositories).join(", ");
-  if (nested) warn(ws.context, `Left out, as repositories of their own: ${nested}`);
-  return content;
+  return { ...content, omissions: await findOmissions(ws, worktree, content) };
 }
 
 /**

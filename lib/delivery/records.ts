@@ -45,8 +45,6 @@ export interface TaskRecord {
   deliveries: Delivery[];
   /** For a delivered task that the user keeps. `until` is `null` without a time limit. */
   retention?: { until: string | null };
-  /** What stopped the last clean-up. */
-  cleanupFault?: string;
 }
 
 /** A path of a previewed delta, with the primary's entries around the preview. */

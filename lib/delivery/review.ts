@@ -8,7 +8,7 @@ import type { Worktree } from "../store/worktrees.ts";
 import { formatBytes, newId, nonEmptyLines } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import { refuse, staleIsolated } from "./codes.ts";
-import type { Delta, TaskContent } from "./delta.ts";
+import type { Delta, SettledContent, TaskContent } from "./delta.ts";
 import { command } from "./machine.ts";
 import { deliveryRef, readRecord, type Review, type Validation } from "./records.ts";
 
@@ -67,9 +67,10 @@ export async function draftReview(
   };
 }
 
-export function requireChanges(worktree: Worktree, { changes }: TaskContent): void {
+export function requireChanges(worktree: Worktree, { changes, omissions }: SettledContent): void {
   if (changes.length > 0) return;
   throw refusal("nothing_to_deliver", `${worktree.name} has no changes against its base`, {
+    evidence: omissions.map(({ message }) => message),
     hint: `Work in it first, or remove it with ${command("retire", worktree)}.`,
   });
 }
@@ -85,7 +86,7 @@ export async function covers(ws: Workspace, review: Review, content: TaskContent
 export async function reviewToDeliver(
   ws: Workspace,
   worktree: Worktree,
-  content: TaskContent,
+  content: SettledContent,
   pin?: ReviewPin,
 ): Promise<Review> {
   const review = worktree.delivery === "working" ? undefined : readRecord(ws, worktree).review;

@@ -24,6 +24,11 @@ export function sharedAncestors(git: Git, tip: string, others: string[]): Promis
   return git.lines(["merge-base", "--all", tip, ...others], { allow: [1] });
 }
 
+/** The newest commit of `tip` that `ref` has ever been at, as far as its reflog knows. */
+export async function forkPoint(git: Git, ref: string, tip: string): Promise<string | undefined> {
+  return await git.text(["merge-base", "--fork-point", ref, tip], { allow: [1] }) || undefined;
+}
+
 /** Points refs of wt's own at commits, whatever they held. `null` deletes one. */
 export async function setRefs(git: Git, refs: Record<string, string | null>): Promise<void> {
   const input = Object.entries(refs)

@@ -33,7 +33,7 @@ export function plannedInstalls(checkout: string, project: Project): DetectedIns
 }
 
 /** One install per ecosystem: the project's own, or that of the workspace it is a member of. */
-function detectInstalls(checkout: string, project: string): DetectedInstall[] {
+export function detectInstalls(checkout: string, project: string): DetectedInstall[] {
   const ecosystems = Map.groupBy(INSTALLERS, ({ ecosystem }) => ecosystem);
   return [...ecosystems.values()].flatMap((installers) => {
     const found = selfAndParents(project).flatMap((relative) => {

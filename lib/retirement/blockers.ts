@@ -31,14 +31,16 @@ export function describeBlocker({ message, paths }: Blocker): string[] {
   return [message, ...abridge(paths).map((path) => `  ${path}`)];
 }
 
+/** The same, with its next step. */
+export function explainBlocker(blocker: Blocker): string[] {
+  return [...describeBlocker(blocker), `  next: ${blocker.hint}`];
+}
+
 /** One refusal for all of a worktree's blockers. It takes the code and the hint of the first. */
 export function blockedError(name: string, blockers: Blocker[]): WtError {
   const several = blockers.length > 1;
   return refusal(blockers[0]!.code, `${name} was kept`, {
-    evidence: blockers.flatMap((blocker) => [
-      ...describeBlocker(blocker),
-      ...several ? [`  next: ${blocker.hint}`] : [],
-    ]),
+    evidence: blockers.flatMap(several ? explainBlocker : describeBlocker),
     hint: several ? "Deal with each, then run the command again." : blockers[0]!.hint,
     details: { name, blockers },
   });

@@ -224,15 +224,67 @@ sandboxTest("a hook's edit makes a new revision, even if it edits at every run",
 });
 
 sandboxTest("a failed clean-up keeps the delivery, and can be retried", async (box) => {
-  const { app, task } = await withTask(box);
-  task.write({ "precious.log": "unknown\n" });
+  const { app, task } = await withTask(box, { ".worktreeinclude": ".env\n" });
+  task.write({ "precious.log": "unknown\n", ".env": "edited\n" });
+  const { cleanupBlockers } = await app.wtJson("finish", "work", "--dry-run");
+  assert.deepEqual(cleanupBlockers.map(({ paths }) => paths), [["precious.log"]]);
   const { commit, cleanup } = await app.wtJson("finish", "work", "--yes");
   assert.deepEqual([await app.git("rev-parse", "HEAD"), cleanup.code], [commit, "cleanup_pending"]);
-  assert.ok((await noticesOf(app)).includes("cleanup_pending"));
+  assert.deepEqual(await noticesOf(app), ["cleanup_pending", "unknown_ignored"]);
   await refused(app, "cleanup_pending", "finish", "work", "--yes");
   task.remove("precious.log");
-  await app.wt("finish", "work", "--yes");
+  const { notices, changes } = await app.wtJson("status", "work");
+  assert.deepEqual([notices.map(({ code }) => code), changes], [["cleanup_pending"], 0]);
+  assert.match((await app.wt("finish", "work", "--yes")).stderr, /not delivered: the edited .env/);
   assert.deepEqual([await app.git("rev-parse", "HEAD"), task.has()], [commit, false]);
+});
+
+sandboxTest("a second finish does not pass later commits off as delivered", async (box) => {
+  const { app, task } = await withTask(box);
+  await app.wt("finish", "work", "--yes", "--retain", "manual");
+  await task.commit({ late: "late\n" });
+  const { evidence } = await refused(app, "cleanup_pending", "finish", "work", "--yes");
+  assert.match(evidence.join("\n"), /commits made after[^]*wt next work/);
+});
+
+sandboxTest("finish asks before it brings back what the primary amended away", async (box) => {
+  const { app, task } = await withTask(box);
+  await app.commit({ kept: "kept\n", secret: "secret\n" });
+  await task.git("merge", "-q", "main");
+  const concerns = async () => (await app.wtJson("finish", "work", "--dry-run")).concerns;
+  await app.git("commit", "-q", "--amend", "-m", "reworded");
+  assert.deepEqual(await concerns(), []);
+  await app.sh("git rm -q secret; git commit -q --amend --no-edit");
+  const [{ code, paths }] = await concerns();
+  assert.deepEqual([code, paths], ["dropped_commits", ["secret"]]);
+});
+
+sandboxTest("work inside a submodule that a delivery cannot carry is named", async (box) => {
+  const library = await box.repo({}, "library");
+  const app = await box.repo();
+  await app.git("submodule", "add", "-q", library.path, "lib");
+  await app.commit();
+  const task = (await app.newTask("work")).write({ "lib/README.md": "edited\n" });
+  assert.match((await task.wt("ready", { code: 3 })).stderr, /inside submodules: lib/);
+  const tip = await task.at("lib").commit();
+  task.write({ "lib/more": "more\n" });
+  const { concerns } = await app.wtJson("finish", "work", "--dry-run");
+  assert.deepEqual(concerns.map(({ code }) => code), ["left_out", "unpushed_submodule"]);
+  assert.deepEqual((await task.wtJson("ready")).concerns, concerns);
+
+  app.write({ ".git/hooks/pre-commit": "#!/bin/sh\ngrep edited lib/README.md" }, { mode: 0o755 });
+  const { cleanup } = await app.wtJson("finish", "work", "--yes");
+  assert.deepEqual([await app.git("rev-parse", "HEAD:lib"), cleanup.status], [tip, "pending"]);
+});
+
+sandboxTest("a changed lockfile comes with the advice to install", async (box) => {
+  const { app, task } = await withTask(box);
+  await app.commit({ "web/package.json": "{}", "web/package-lock.json": "{}\n" });
+  await task.git("merge", "-q", "main");
+  task.write({ "web/package-lock.json": "{ }\n" });
+  for (const args of [["preview", "work"], ["preview", "--undo"], ["finish", "work", "--yes"]]) {
+    assert.match((await app.wt(...args)).stderr, /web\/package-lock.json changed; run `npm ci`/);
+  }
 });
 
 sandboxTest("retention can be changed, and its end runs the safety checks", async (box) => {

@@ -6,6 +6,7 @@ import { command } from "../../delivery/machine.ts";
 import { readReceipt, readRecord, type Receipt, type Review } from "../../delivery/records.ts";
 import { covers } from "../../delivery/review.ts";
 import { undoBlocker } from "../../delivery/undo.ts";
+import { diffTrees } from "../../git/entries.ts";
 import { readHead } from "../../git/head.ts";
 import { abandonedIntents } from "../../journal/intents.ts";
 import type { DeliveryState, Worktree } from "../../store/worktrees.ts";
@@ -40,20 +41,42 @@ export async function annotateDelivery(real: Workspace, rows: Row[], options: Li
       if (!worktree) return;
       if (stuck.includes(worktree.id)) note(row, codes.recoveryRequired(worktree), "recover");
       if (own) await notePreview(survey, row, worktree, own);
-      const { review, deliveries, retention, cleanupFault } = readRecord(ws, worktree);
+      const { review, deliveries, retention } = readRecord(ws, worktree);
       const { commit, branch, deliveredAt } = deliveries.at(-1) ?? {};
       if (branch) row.listed.delivered = { commit: commit!, branch, deliveredAt: deliveredAt! };
       if (worktree.lifecycle !== "active" || worktree.delivery === "working") return;
       if (worktree.delivery !== "delivered") {
-        if (review) await noteReview(survey, row, worktree, review);
-      } else if (retention) {
+        return review && await noteReview(survey, row, worktree, review);
+      }
+      if (retention) {
         row.listed.retention = retention;
         note(row, codes.retained(worktree, retention.until), "retained");
       } else {
-        note(row, codes.cleanupPending(worktree, cleanupFault ?? "It was interrupted"), "cleanup");
+        note(row, codes.cleanupPending(worktree), "cleanup");
+        if (options.detailed) await noteCleanupBlockers(real, row, worktree);
       }
+      await countUndelivered(survey, row, worktree, deliveries.at(-1)?.review);
     }));
   if (options.conflicts) await noteConflicts(survey, rows);
+}
+
+async function noteCleanupBlockers(ws: Workspace, row: Row, worktree: Worktree) {
+  const { findCleanupBlockers } = await import("./cleanup.ts");
+  for (const blocker of await findCleanupBlockers(ws, worktree)) note(row, blocker);
+}
+
+/** To git, delivered files are still uncommitted changes. */
+async function countUndelivered(
+  survey: Survey,
+  { listed }: Row,
+  worktree: Worktree,
+  review?: Review,
+) {
+  if (!review || !listed.changes) return;
+  const { tree, nestedRepositories } = await survey.contentOf(worktree);
+  const later = await diffTrees(survey.ws.git, review.tree, tree);
+  listed.changes = Math.min(listed.changes, later.length + nestedRepositories.length);
+  listed.dirty = listed.changes > 0;
 }
 
 async function notePreview(survey: Survey, row: Row, worktree: Worktree, receipt: Receipt) {

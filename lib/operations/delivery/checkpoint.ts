@@ -1,4 +1,5 @@
 import { settledHead, siteAt } from "../../delivery/checkout.ts";
+import { warnOf } from "../../delivery/concerns.ts";
 import { readSettledDelta } from "../../delivery/delta.ts";
 import { stateAfter } from "../../delivery/machine.ts";
 import { recordOutcome } from "../../delivery/outcome.ts";
@@ -31,10 +32,11 @@ export function checkpointTask(
     const state = stateAfter(before, "checkpoint");
     const git = gitIn(ws, before);
     const head = await settledHead(ws, siteAt(ws, before.path));
-    const [{ tree }, settings] = await Promise.all([
+    const [{ tree, omissions }, settings] = await Promise.all([
       readSettledDelta(ws, before),
       readCommitSettings(git),
     ]);
+    warnOf(ws, omissions);
     const reviewed = before.delivery === "working" ? undefined : readRecord(ws, before).review;
     const message = options.message ?? reviewed?.message ?? "Checkpoint";
     const commit = tree === head.tree

@@ -1,8 +1,8 @@
-import { warn } from "../../context.ts";
 import { admit, checkAdmission } from "../../delivery/admission.ts";
 import { alterCheckout, withPrimary } from "../../delivery/alteration.ts";
 import { scratchWorkspace, settledHead } from "../../delivery/checkout.ts";
 import { refuse, staleIsolated, staleLocal } from "../../delivery/codes.ts";
+import { warnOf } from "../../delivery/concerns.ts";
 import { readDelta } from "../../delivery/delta.ts";
 import { prepareSteps } from "../../delivery/file_plan.ts";
 import { stateAfter } from "../../delivery/machine.ts";
@@ -18,14 +18,16 @@ import type { Worktree } from "../../store/worktrees.ts";
 import { startEarly } from "../../system/concurrency.ts";
 import { nonEmptyLines } from "../../system/text.ts";
 import type { Workspace } from "../../workspace.ts";
+import { type Cleanup, cleanUpDelivered } from "./cleanup.ts";
 import {
   type FinishOptions,
   type FinishPlan,
   type Prepared,
   prepareFinish,
 } from "./finish_plan.ts";
+import { adviseInstall } from "./install_advice.ts";
 import { warnOfUnwritten } from "./preview.ts";
-import { type Cleanup, cleanUpDelivered, retentionFrom } from "./retention.ts";
+import { retentionFrom } from "./retention.ts";
 import { withTask } from "./task.ts";
 
 export interface DeliverOptions extends FinishOptions {
@@ -105,17 +107,17 @@ async function deliver(ws: Workspace, before: Worktree, options: DeliverOptions)
       spent: { refs: ["review", "preview", "staged", "hooked"], copies: receipt?.copies },
     };
   });
+  adviseInstall(ws, root, landing.changes);
   return { primary: root, delivery };
 }
 
 function requireConfirmed(
-  { context }: Workspace,
+  ws: Workspace,
   worktree: Worktree,
   plan: FinishPlan,
   confirmed: DeliverOptions["confirmed"],
 ): void {
-  const concerns = plan.concerns.map(({ message }) => message);
-  if (confirmed === true) return concerns.forEach((concern) => warn(context, concern));
+  if (confirmed === true) return warnOf(ws, plan.concerns);
   if (confirmed && (confirmed.head !== plan.head || confirmed.branch !== plan.branch)) {
     throw refuse(staleLocal("The primary's HEAD"));
   }
@@ -124,9 +126,11 @@ function requireConfirmed(
     const hint = "Run the command again, to see it as it is now.";
     throw refuse({ ...staleIsolated(worktree, confirmed.review), hint });
   }
-  if (concerns.length <= (confirmed?.concerns.length ?? 0)) return;
+  const seen = confirmed?.concerns.map(({ message }) => message) ?? [];
+  const unseen = plan.concerns.map(({ message }) => message).filter((text) => !seen.includes(text));
+  if (unseen.length === 0) return;
   throw refusal("confirmation_required", "This delivery needs confirmation", {
-    evidence: concerns,
+    evidence: unseen,
     hint: "Look at the plan again, and confirm it.",
   });
 }

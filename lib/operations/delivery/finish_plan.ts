@@ -9,9 +9,11 @@ import type { Review } from "../../delivery/records.ts";
 import { requireText, type ReviewPin, reviewToDeliver } from "../../delivery/review.ts";
 import { notingDetachment } from "../../delivery/undo.ts";
 import { refusal } from "../../errors.ts";
+import type { Blocker } from "../../retirement/blockers.ts";
 import type { Worktree } from "../../store/worktrees.ts";
 import { startEarly } from "../../system/concurrency.ts";
 import type { Workspace } from "../../workspace.ts";
+import { foreseeBlockers } from "./cleanup.ts";
 import type { Retention } from "./retention.ts";
 import { withTask } from "./task.ts";
 
@@ -49,21 +51,25 @@ export interface Prepared {
   landing: Landing;
 }
 
+export interface ReviewedPlan extends FinishPlan {
+  /** What will keep the worktree after the delivery, unless it is dealt with first. */
+  cleanupBlockers: Blocker[];
+}
+
 /** Checks all that a finish checks, but for the hooks. Changes no file, ref or review. */
 export function planFinish(
   ws: Workspace,
   target: Worktree,
   options: FinishOptions = {},
-): Promise<FinishPlan> {
-  return withTask(
-    ws,
-    target,
-    (ws, worktree) =>
-      withPrimary(
-        ws,
-        (ws) => notingDetachment(ws, worktree, () => checkFinish(ws, worktree, options)),
-      ),
-  );
+): Promise<ReviewedPlan> {
+  return withTask(ws, target, async (ws, worktree) => {
+    const plan = await withPrimary(
+      ws,
+      (ws) => notingDetachment(ws, worktree, () => checkFinish(ws, worktree, options)),
+    );
+    const cleanupBlockers = plan.retain === null ? await foreseeBlockers(ws, worktree) : [];
+    return { ...plan, cleanupBlockers };
+  });
 }
 
 /** `planFinish` without locks, and without even a note that the preview is detached. */
@@ -101,13 +107,14 @@ export async function prepareFinish(
   if (receipt?.branch && receipt.branch !== branch && !keepLaterEdits) {
     throw refuse(previewDetached(worktree, `the primary went from ${receipt.branch} to ${branch}`));
   }
-  const rest = startEarly(Promise.all([
-    landOn(ws, worktree, content, head),
-    findConcerns(ws, worktree, branch),
-  ]));
+  const rest = startEarly(
+    landOn(ws, worktree, content, head).then(async (landing) => (
+      { landing, concerns: await findConcerns(ws, worktree, branch, content, landing) }
+    )),
+  );
   // A stale review is the first thing to know, so it is awaited first.
   const review = await reviewToDeliver(ws, worktree, content, pin);
-  const [landing, concerns] = await rest;
+  const { landing, concerns } = await rest;
   const plan = {
     name: worktree.name,
     primary: root,

@@ -4,12 +4,13 @@ import { alterCheckout, withPrimary } from "../../delivery/alteration.ts";
 import type { Arrival } from "../../delivery/arrival.ts";
 import { scratchWorkspace, settledHead } from "../../delivery/checkout.ts";
 import { refuse } from "../../delivery/codes.ts";
+import { warnOf } from "../../delivery/concerns.ts";
 import { landOn, readSettledDelta } from "../../delivery/delta.ts";
 import { prepareSteps } from "../../delivery/file_plan.ts";
 import { stateAfter } from "../../delivery/machine.ts";
 import { copiesPath, readReceipt, readRecord, type Review } from "../../delivery/records.ts";
 import { anchor, type ReviewPin, reviewToDeliver } from "../../delivery/review.ts";
-import { undoBlocker, withdrawPreview } from "../../delivery/undo.ts";
+import { previewSite, undoBlocker, withdrawPreview } from "../../delivery/undo.ts";
 import { isGitlink } from "../../git/entries.ts";
 import { packObjects } from "../../git/scratch_objects.ts";
 import { withLock, worktreeLock } from "../../journal/locks.ts";
@@ -17,6 +18,7 @@ import { refreshWorktree } from "../../store/ownership.ts";
 import type { DeliveryState, Worktree } from "../../store/worktrees.ts";
 import { abridge } from "../../system/text.ts";
 import type { Workspace } from "../../workspace.ts";
+import { adviseInstall } from "./install_advice.ts";
 import { withTask } from "./task.ts";
 
 export interface Previewed {
@@ -78,6 +80,8 @@ export function previewTask(
           },
         };
       });
+      warnOf(ws, content.omissions);
+      adviseInstall(ws, root, review.files);
       return result;
     }));
 }
@@ -106,8 +110,9 @@ export function undoPreview(
 ): Promise<{ name: string; state: DeliveryState }> {
   return withLock(ws, worktreeLock(target), async (ws) => {
     const worktree = refreshWorktree(ws, target);
-    const holder = readReceipt(ws)?.worktree;
-    if (holder?.id !== worktree.id) {
+    const receipt = readReceipt(ws);
+    const holder = receipt?.worktree;
+    if (!receipt || holder?.id !== worktree.id) {
       throw refuse({
         code: "no_preview",
         message: `The primary holds no preview of ${worktree.name}`,
@@ -115,6 +120,7 @@ export function undoPreview(
       });
     }
     const { name, delivery: state } = await withdrawPreview(ws, worktree);
+    adviseInstall(ws, previewSite(ws, receipt).root, receipt.steps);
     return { name, state };
   });
 }

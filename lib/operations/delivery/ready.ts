@@ -1,5 +1,6 @@
 import { preflight } from "../../delivery/admission.ts";
 import type { Condition } from "../../delivery/codes.ts";
+import { type Concern, warnOf } from "../../delivery/concerns.ts";
 import { readSettledDelta } from "../../delivery/delta.ts";
 import { stateAfter } from "../../delivery/machine.ts";
 import { recordOutcome } from "../../delivery/outcome.ts";
@@ -20,6 +21,8 @@ export interface Readied {
   name: string;
   state: DeliveryState;
   review: Review;
+  /** What the delta leaves out, or refers to and does not hold. */
+  concerns: Concern[];
   /** Whether a preview would succeed now, and what would stop it. */
   preflight: { ok: true } | ({ ok: false } & Condition);
 }
@@ -48,8 +51,10 @@ export function markReady(
       worktree: { delivery: state },
       record: { ...readRecord(ws, worktree), review },
     });
+    const concerns = content.omissions;
+    warnOf(ws, concerns);
     const verdict = blocker ? { ok: false as const, ...blocker } : { ok: true as const };
-    return { name: worktree.name, state, review, preflight: verdict };
+    return { name: worktree.name, state, review, concerns, preflight: verdict };
   });
 }
 
