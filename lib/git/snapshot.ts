@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { exists, obstructingParent, selfAndParents } from "../system/files.ts";
-import { decode } from "../system/text.ts";
+import { exists, lstat, obstructingParent, selfAndParents } from "../system/files.ts";
+import { decode, encode } from "../system/text.ts";
 import type { Git } from "./git.ts";
 import { indexPath, scratchIndex } from "./scratch_index.ts";
 
@@ -12,6 +12,8 @@ export interface SnapshotOptions {
   paths?: readonly string[];
   /** Never read these, so that their content stays out of the object store. */
   exclude?: readonly string[];
+  /** All that differs from the index, if the caller has just looked and no index bit hid any. */
+  known?: { changed: readonly string[]; untracked: readonly string[] };
 }
 
 export interface Snapshot {
@@ -35,13 +37,8 @@ interface Listed {
  */
 export async function snapshotCheckout(git: Git, options: SnapshotOptions = {}): Promise<Snapshot> {
   using index = scratchIndex(git, await indexPath(git));
-  const [visible, hidden] = await Promise.all([
-    listChanged(index.git, options),
-    listHidden(index.git),
-  ]);
-  await updateIndex(index.git, ["--no-assume-unchanged"], hidden);
-  await updateIndex(index.git, ["--no-skip-worktree"], hidden.filter(({ code }) => code !== "h"));
-  const changed = hidden.length > 0 ? await listChanged(index.git, options) : visible;
+  const changed =
+    await (options.known ? listKnown(index.git, options.known) : scan(index.git, options));
 
   const included = within(options.paths ?? [""]);
   const excluded = within(options.exclude ?? []);
@@ -62,6 +59,36 @@ export async function snapshotCheckout(git: Git, options: SnapshotOptions = {}):
 function within(roots: readonly string[]): (path: string) => boolean {
   const set = new Set(roots);
   return (path) => selfAndParents(path).some((folder) => set.has(folder));
+}
+
+/** Looks at every file. It clears the bits that hide edits, so `git` needs an index of its own. */
+async function scan(git: Git, options: SnapshotOptions): Promise<Listed[]> {
+  const [visible, hidden] = await Promise.all([listChanged(git, options), listHidden(git)]);
+  await updateIndex(git, ["--no-assume-unchanged"], hidden);
+  await updateIndex(git, ["--no-skip-worktree"], hidden.filter(({ code }) => code !== "h"));
+  return hidden.length > 0 ? await listChanged(git, options) : visible;
+}
+
+/** Asks git only for what untracked folders hold. */
+async function listKnown(
+  git: Git,
+  { changed, untracked }: NonNullable<SnapshotOptions["known"]>,
+): Promise<Listed[]> {
+  const { folders = [], files = [] } = Object.groupBy(
+    untracked,
+    (path) => lstat(join(git.cwd, path))?.isDirectory ? "folders" : "files",
+  );
+  const named = [...changed, ...files].map((path) => ({
+    code: "",
+    path,
+    bytes: encode(`${path}\0`),
+  }));
+  if (folders.length === 0) return named;
+  const { bytes } = await git.run([
+    ...["ls-files", "-z", "-t", "--others", "--exclude-standard", "--"],
+    ...folders.map((path) => `:(literal)${path}`),
+  ]);
+  return [...named, ...records(bytes, 1, () => true)];
 }
 
 async function listChanged(git: Git, { trackedOnly }: SnapshotOptions): Promise<Listed[]> {

@@ -89,7 +89,7 @@ export async function accountForContents(
     planBackup(ws, root, { copied, included }, { setAside: rules.setAside, retry }),
     surveySubmodules(git, privatePath(ws, worktree), survey.submodules, rules),
     unmerged.length === 0
-      ? findUndelivered(git, rules.deliveredTree, [...localFiles, ...linked])
+      ? findUndelivered(git, survey, rules.deliveredTree, [...localFiles, ...linked])
       : undefined,
   ]);
 
@@ -191,16 +191,24 @@ function blockOnWork(
   ];
 }
 
+const MOST_PATHSPECS = 200;
+
 /** The paths that differ from the delivered tree, with their folders. */
 async function findUndelivered(
   checkout: Git,
+  { changes, untracked }: Survey,
   delivered: string | undefined,
   exclude: string[],
 ): Promise<Set<string> | undefined> {
   if (!delivered) return;
   using scratch = await leavingNoObjects(checkout);
   const { git } = scratch;
-  const { tree, nestedRepositories } = await snapshotCheckout(git, { exclude });
+  const changed = changes.filter(({ code }) => code[1] !== " ").map(({ path }) => path);
+  // The survey spares a second look at every file, where git can take its paths as they are.
+  const plain = untracked.length <= MOST_PATHSPECS && !changes.some(({ hiddenBy }) => hiddenBy) &&
+    ![...changed, ...untracked].some((path) => path.includes("\ufffd"));
+  const known = plain ? { changed, untracked } : undefined;
+  const { tree, nestedRepositories } = await snapshotCheckout(git, { exclude, known });
   const differing = tree === delivered ? [] : await differingPaths(git, delivered, tree);
   return new Set([...differing, ...nestedRepositories].flatMap((at) => [...parentsOf(at), at]));
 }

@@ -239,6 +239,20 @@ sandboxTest("a failed clean-up keeps the delivery, and can be retried", async (b
   assert.deepEqual([await app.git("rev-parse", "HEAD"), task.has()], [commit, false]);
 });
 
+sandboxTest("clean-up tells delivered files from later ones, in any folder", async (box) => {
+  const { app, task } = await withTask(box, { kind: "file\n", "dir/x": "x\n" });
+  await task.sh("rm -r kind dir; mkdir kind; echo y > kind/y; echo file > dir");
+  await app.wt("finish", "work", "--yes", "--retain", "manual");
+  task.write({ "a.txt": "later\n", "kind/later": "", "new/deep/later": "" });
+  const { blockers } = await refused(app, "cleanup_pending", "finish", "work", "--yes");
+  assert.deepEqual(blockers.flatMap(({ paths }) => paths).sort(), ["a.txt", "kind", "kind", "new"]);
+  await task.write({ "a.txt": lines({ 2: "task" }) }).sh("rm -r kind/later new/deep");
+  assert.equal(
+    (await app.wtJson("finish", "work", "--yes")).cleanup.localBranch.outcome,
+    "deleted",
+  );
+});
+
 sandboxTest("a second finish does not pass later commits off as delivered", async (box) => {
   const { app, task } = await withTask(box);
   await app.wt("finish", "work", "--yes", "--retain", "manual");
