@@ -25,8 +25,9 @@ import { uninterruptible, type Workspace } from "../workspace.ts";
 import { findSite, type Site } from "./checkout.ts";
 import { recoveryRequired, refuse, staleLocal } from "./codes.ts";
 import { type FileStep, takeBackSteps, takeSteps } from "./file_steps.ts";
+import { keepFilteredFiles } from "./filtered_files.ts";
 import { type Outcome, recordOutcome } from "./outcome.ts";
-import { copiesPath, deliveryRef, readReceipt } from "./records.ts";
+import { copiesPath, deliveryPath, deliveryRef, readReceipt } from "./records.ts";
 
 // Every write to a checkout goes: journal, index lock, plan, files, branch, index, records.
 // Moving the branch decides it, or else writing the last file. Before that a crash is rolled
@@ -75,10 +76,12 @@ export function alterCheckout(
     await lockIndex(gitDirOf(ws, intent), intent.id);
     makePrivateFolder(copiesPath(ws, intent.id));
     const alteration = await plan(intent.id);
+    const places = { root: site.root, copies: copiesPath(ws, intent.id) };
+    const kept = deliveryPath(ws, "tasks", worktree.id, "replaced", intent.id);
+    await keepFilteredFiles(ws, places, alteration.steps, kept);
     ws.context.signal.throwIfAborted();
     updateIntent(ws, intent, { alteration });
     const steady = uninterruptible(ws);
-    const places = { root: site.root, copies: copiesPath(ws, intent.id) };
     const changed = takeSteps(places, alteration.steps);
     if (changed !== undefined) throw refuse(staleLocal("A file", [changed]));
     if (alteration.move) await moveBranch(steady, intent, site, alteration.move);

@@ -11,7 +11,13 @@ import type { Landing, SettledContent } from "./delta.ts";
 
 /** Something unusual about a delivery, which a person should agree to. */
 export interface Concern {
-  code: "other_branch" | "published" | "dropped_commits" | "left_out" | "unpushed_submodule";
+  code:
+    | "other_branch"
+    | "published"
+    | "dropped_commits"
+    | "hidden_edits"
+    | "left_out"
+    | "unpushed_submodule";
   message: string;
   paths?: string[];
 }
@@ -66,7 +72,7 @@ export async function findConcerns(
   }
   const lines = [`refs/heads/${branch}`, ...worktree.baseRef ? [worktree.baseRef] : []];
   const dropped = await findDropped(ws, lines, content, landing);
-  return [...concerns, ...dropped, ...content.omissions];
+  return [...concerns, ...dropped, ...content.surprises];
 }
 
 /** Commits that the task took from a branch, which was then amended or reset, pass for its own. */

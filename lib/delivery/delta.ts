@@ -14,7 +14,7 @@ import { settledHead, siteAt } from "./checkout.ts";
 import { conflictsWithCommits, refuse } from "./codes.ts";
 import type { Concern } from "./concerns.ts";
 import { merge } from "./merging.ts";
-import { findOmissions } from "./omissions.ts";
+import { findSurprises } from "./surprises.ts";
 
 /** Everything that a task changed: the step from the commit `base` to `tree`. */
 export interface Delta {
@@ -31,7 +31,7 @@ export interface TaskContent extends Delta, Snapshot {
 }
 
 export interface SettledContent extends TaskContent {
-  omissions: Concern[];
+  surprises: Concern[];
 }
 
 /** The delta as it is now, uncommitted work included. */
@@ -68,7 +68,7 @@ export async function readSettledDelta(ws: Workspace, worktree: Worktree): Promi
       paths: content.unmerged,
     });
   }
-  return { ...content, omissions: await findOmissions(ws, worktree, content) };
+  return { ...content, surprises: await findSurprises(ws, worktree, content) };
 }
 
 /**

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Change, entriesBy, exportEntries, isExecutable } from "../git/entries.ts";
+import { type Change, entriesBy, isExecutable } from "../git/entries.ts";
+import { exportEntries } from "../git/export_entries.ts";
 import type { Git } from "../git/git.ts";
 import { listFolder, makePrivateFolder, parentsOf } from "../system/files.ts";
 import { refuse, staleLocal } from "./codes.ts";
@@ -73,8 +74,11 @@ export function planFiles(root: string, writes: FileWrite[], wishes: FolderWishe
 /** Saves the bytes before and after into `copies`, and returns the steps from one to the other. */
 export async function prepareSteps(git: Git, plan: FilePlan, copies: string): Promise<FileStep[]> {
   for (const side of ["before", "after"]) makePrivateFolder(join(copies, side));
-  const checkedOut = plan.writes.filter(({ to, source }) => to && !source);
-  await exportEntries(git, entriesBy(checkedOut, "to"), join(copies, "new"));
+  // Attributes that are being written decide how the other files are, so git is shown them too.
+  const shown = plan.writes.filter(({ path, source }) =>
+    !source || path.endsWith(".gitattributes")
+  );
+  await exportEntries(git, entriesBy(shown, "to"), join(copies, "new"));
   const files = plan.writes.map((write, number): FileStep => ({
     path: write.path,
     from: keepBefore(git.cwd, write, copies, `before/${number}`),

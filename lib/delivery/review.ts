@@ -67,10 +67,10 @@ export async function draftReview(
   };
 }
 
-export function requireChanges(worktree: Worktree, { changes, omissions }: SettledContent): void {
+export function requireChanges(worktree: Worktree, { changes, surprises }: SettledContent): void {
   if (changes.length > 0) return;
   throw refusal("nothing_to_deliver", `${worktree.name} has no changes against its base`, {
-    evidence: omissions.map(({ message }) => message),
+    evidence: surprises.map(({ message }) => message),
     hint: `Work in it first, or remove it with ${command("retire", worktree)}.`,
   });
 }

@@ -1,6 +1,7 @@
 import { join, relative, resolve } from "node:path";
 import { failure } from "../errors.ts";
 import { realPath, unlessMissing } from "../system/files.ts";
+import { scratchFolder } from "../system/scratch_folder.ts";
 import { nonEmptyLines } from "../system/text.ts";
 import { type GitConfig, isEnabled, readGitConfig } from "./config.ts";
 import { type Git, gitFailure } from "./git.ts";
@@ -88,11 +89,13 @@ export async function commitWithHooks(
   // A script that finds the project from its own path must find this checkout, not the primary.
   const folder = resolve(git.cwd, settings.hooksInCheckout ?? settings.hooksFolder);
   if (folder !== await hooksFolder(git)) config["core.hooksPath"] = folder;
-  const { code, stdout, stderr } = await git.with({ config }).run(
+  using scratch = scratchFolder();
+  const log = join(scratch.path, "output");
+  const { code } = await git.with({ config }).run(
     ["commit", "--quiet", "--cleanup=whitespace", "--file=-"],
-    { input: message, allow: "any" },
+    { input: message, allow: "any", log },
   );
-  return { ok: code === 0, output: stdout + stderr };
+  return { ok: code === 0, output: Deno.readTextFileSync(log) };
 }
 
 /** Makes the index hold a tree. Files stay as they are. */

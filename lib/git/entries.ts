@@ -65,7 +65,7 @@ export async function updatePaths(git: Git, flags: string[], paths: string[]): P
 }
 
 /** An index that holds these entries and no others. */
-async function withEntries<T>(
+export async function withEntries<T>(
   git: Git,
   entries: Entries,
   use: (git: Git) => Promise<T>,
@@ -102,14 +102,4 @@ export async function hashFiles(git: Git, known: Entries): Promise<Entries> {
       return [line.slice(tab + 1), line.slice(0, tab - 2)];
     }));
   });
-}
-
-/** Writes entries below another folder, as a checkout would: filters and line endings apply. */
-export async function exportEntries(git: Git, entries: Entries, folder: string): Promise<void> {
-  if (entries.size === 0) return;
-  await withEntries(
-    git,
-    entries,
-    (git) => git.run(["checkout-index", "-a", `--prefix=${folder}/`]),
-  );
 }

@@ -1,7 +1,7 @@
 import type { Context, Environment } from "../context.ts";
 import { failure, knownFault, type WtError } from "../errors.ts";
 import { sleep } from "../system/concurrency.ts";
-import { capture, type Captured } from "../system/process.ts";
+import { appendingTo, capture, type Captured } from "../system/process.ts";
 import { nonEmptyLines } from "../system/text.ts";
 
 export interface GitOverrides {
@@ -14,6 +14,8 @@ export interface RunOptions {
   input?: string | Uint8Array;
   /** Exit codes besides 0 that are answers. Any other throws, so a failure never reads as "none". */
   allow?: readonly number[] | "any";
+  /** A file for both output streams, so that a server started by a hook holds none of our pipes. */
+  log?: string;
 }
 
 const GIT_ENVIRONMENT = {
@@ -68,12 +70,20 @@ export class Git {
     });
   }
 
-  async run(args: readonly string[], { input, allow = [] }: RunOptions = {}): Promise<Captured> {
+  async run(
+    args: readonly string[],
+    { input, allow = [], log }: RunOptions = {},
+  ): Promise<Captured> {
     const settings = Object.entries(this.overrides.config ?? {})
       .flatMap(([key, value]) => ["-c", `${key}=${value}`]);
     const env = { ...GIT_ENVIRONMENT, ...this.overrides.env };
+    const command = ["git", ...settings, ...args] as const;
     const attempt = () =>
-      capture(this.context, ["git", ...settings, ...args], { cwd: this.cwd, env, input });
+      capture(this.context, log ? appendingTo(log, command) : command, {
+        cwd: this.cwd,
+        env,
+        input,
+      });
     let result = await attempt();
     for (const pause of RETRY_PAUSES_MS) {
       if (result.code === 0 || !HALF_MADE_CHECKOUT.test(result.stderr)) break;

@@ -22,6 +22,8 @@ export interface Snapshot {
   nestedRepositories: string[];
   /** Paths with unresolved conflicts. The tree has their files as they are. */
   unmerged: string[];
+  /** Paths whose edits are in the tree, although an index bit hides them from `git status`. */
+  hidden: string[];
 }
 
 /** One record of git's output. The bytes are kept, because a name need not be valid UTF-8. */
@@ -29,6 +31,7 @@ interface Listed {
   code: string;
   path: string;
   bytes: Uint8Array;
+  hidden?: boolean;
 }
 
 /**
@@ -52,6 +55,7 @@ export async function snapshotCheckout(git: Git, options: SnapshotOptions = {}):
   return {
     tree: await index.git.text(["write-tree"]),
     nestedRepositories: nested.map(({ path }) => path.slice(0, -1)),
+    hidden: plain.filter(({ hidden }) => hidden).map(({ path }) => path),
     unmerged: changed.filter(({ code }) => /U|AA|DD/.test(code)).map(({ path }) => path),
   };
 }
@@ -66,7 +70,12 @@ async function scan(git: Git, options: SnapshotOptions): Promise<Listed[]> {
   const [visible, hidden] = await Promise.all([listChanged(git, options), listHidden(git)]);
   await updateIndex(git, ["--no-assume-unchanged"], hidden);
   await updateIndex(git, ["--no-skip-worktree"], hidden.filter(({ code }) => code !== "h"));
-  return hidden.length > 0 ? await listChanged(git, options) : visible;
+  if (hidden.length === 0) return visible;
+  const shown = new Set(visible.map(({ path }) => path));
+  return (await listChanged(git, options)).map((entry) => ({
+    ...entry,
+    hidden: !shown.has(entry.path),
+  }));
 }
 
 /** Asks git only for what untracked folders hold. */

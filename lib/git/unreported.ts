@@ -7,23 +7,35 @@ import { type Git, nulTerminated } from "./git.ts";
 
 /** Tracked files whose bytes a clean filter keeps from git, such as a notebook's outputs. */
 export async function findFilteredFiles(git: Git, config: GitConfig): Promise<string[]> {
-  // LFS keeps every byte.
-  const filters = [...config.keys()]
-    .flatMap((key) => /^filter\.(?!lfs\.)(.+)\.(?:clean|process)$/.exec(key)?.[1] ?? []);
-  if (filters.length === 0) return [];
-  const entries = await visibleEntries(git);
-  const answers = await git.fields(["check-attr", "-z", "--stdin", "filter"], {
-    input: nulTerminated(entries.map(({ path }) => path)),
-  });
-  const filtered = entries.filter(({ path }, index) =>
-    filters.includes(answers[3 * index + 2]!) && !obstructingParent(git.cwd, path) &&
-    lstat(join(git.cwd, path))?.isFile
-  );
+  if (cleanFilters(config).length === 0) return [];
+  const filtered = (await underCleanFilter(git, config, await visibleEntries(git))).filter((
+    { path },
+  ) => !obstructingParent(git.cwd, path) && lstat(join(git.cwd, path))?.isFile);
   const quote = (path: string) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`;
   const raw = await git.lines(["hash-object", "--no-filters", "--stdin-paths"], {
     input: filtered.map(({ path }) => quote(path)).join(""),
   });
   return filtered.filter(({ oid }, index) => raw[index] !== oid).map(({ path }) => path);
+}
+
+/** The files that pass through a clean filter which may drop something. */
+export async function underCleanFilter<File extends { path: string }>(
+  git: Git,
+  config: GitConfig,
+  files: File[],
+): Promise<File[]> {
+  const filters = cleanFilters(config);
+  if (filters.length === 0) return [];
+  const answers = await git.fields(["check-attr", "-z", "--stdin", "filter"], {
+    input: nulTerminated(files.map(({ path }) => path)),
+  });
+  return files.filter((_, index) => filters.includes(answers[3 * index + 2]!));
+}
+
+/** LFS is left out, as it keeps every byte. */
+function cleanFilters(config: GitConfig): string[] {
+  return [...config.keys()]
+    .flatMap((key) => /^filter\.(?!lfs\.)(.+)\.(?:clean|process)$/.exec(key)?.[1] ?? []);
 }
 
 /** The modes of the files whose executable bit was changed while `core.fileMode` is off. */

@@ -97,6 +97,11 @@ export interface LoggedOptions extends SpawnOptions {
   timeoutMs: number;
 }
 
+/** The command with both of its output streams appended to a file. */
+export function appendingTo(log: string, command: CommandLine): CommandLine {
+  return ["/bin/sh", "-c", 'log=$1; shift; exec "$@" >>"$log" 2>&1', "wt", log, ...command];
+}
+
 const GRACE_MS = 2000;
 
 /**
@@ -110,8 +115,7 @@ export async function runLogged(
 ): Promise<{ code: number; timedOut: boolean }> {
   using file = Deno.openSync(log, { read: true, write: true, create: true, mode: 0o600 });
   file.seekSync(0, Deno.SeekMode.End);
-  const redirect = 'log=$1; shift; exec "$@" >>"$log" 2>&1';
-  const child = spawnDetached(context, ["/bin/sh", "-c", redirect, "wt", log, ...command], options);
+  const child = spawnDetached(context, appendingTo(log, command), options);
   const deadline = Date.now() + timeoutMs;
   let stopping: Promise<void> | undefined;
   const watch = setInterval(() => {

@@ -397,3 +397,26 @@ sandboxTest("a refused next leaves a published task on its branch", async (box) 
   await app.write({ "x.log": "tracked\n" }).sh("git add -f x.log; git commit -qm log");
   await refused(task.write({ "x.log": "ignored\n" }), "conflict", "next");
 });
+
+sandboxTest("the plan names edits that the task hides from git status", async (box) => {
+  const { app, task } = await withTask(box);
+  await task.git("update-index", "--skip-worktree", "a.txt", "README.md");
+  const [{ code, paths }] = (await app.wtJson("finish", "work", "--dry-run")).concerns;
+  assert.deepEqual([code, paths], ["hidden_edits", ["a.txt"]]);
+});
+
+sandboxTest("next says where the work is when the primary took the delivery back", async (box) => {
+  const { app, task } = await withTask(box);
+  await app.wt("finish", "work", "--yes", "--retain", "manual");
+  await app.git("reset", "-q", "--hard", "HEAD^");
+  await task.sh(/`(git cherry-pick.*)`/.exec((await task.wt("next")).stderr)[1]);
+  assert.equal(task.read("new/b.txt"), "new\n");
+});
+
+sandboxTest("finish does not wait for a server that a hook started", async (box) => {
+  const { app } = await withTask(box);
+  const hook = `#!/bin/sh\ncd /; sleep 30 & echo $! > ${box.path}/pid`;
+  app.write({ ".git/hooks/post-commit": hook }, { mode: 0o755 });
+  await app.wt("finish", "work", "--yes");
+  assert.doesNotThrow(() => Deno.kill(Number(box.read("pid"))), "the server still runs");
+});

@@ -114,10 +114,12 @@ sandboxTest("LFS files arrive as content and are committed as pointers", async (
   const app = await box.repo();
   await app.sh("git lfs install --local; git lfs track '*.bin'");
   await app.commit({ "old.bin": "old" });
-  (await app.newTask("work")).write({ "old.bin": "changed", "new.bin": "new" });
+  const task = (await app.newTask("work")).write({ "old.bin": "changed", "new.bin": "new" });
+  await task.write({ "art/first.psd": "picture" }).git("lfs", "track", "*.psd");
   await roundTrip(app, () => assert.equal(app.read("old.bin") + app.read("new.bin"), "changednew"));
   await app.wt("finish", "work", "--yes");
   assert.match(await app.git("show", "HEAD:new.bin"), /^version https/);
+  assert.equal(app.read("art/first.psd"), "picture");
   assert.deepEqual([app.read("new.bin"), await app.git("status", "--porcelain")], ["new", ""]);
 }, { ignore: !installed("git-lfs") });
 
@@ -165,3 +167,23 @@ sandboxTest("a name that is not UTF-8 is refused, not dropped", async (box) => {
   await task.sh("echo x > \"$(printf 'caf\\351')\"");
   await refused(app, "unsupported_path", "finish", "work", "--yes");
 }, { ignore: Deno.build.os === "darwin" });
+
+sandboxTest("what a clean filter hides from git is copied before it is replaced", async (box) => {
+  const { app } = await withTask(box, { ".gitattributes": "a.txt filter=strip\n" });
+  await app.git("config", "filter.strip.clean", "grep -v output");
+  assert.doesNotMatch((await app.wt("preview", "work")).stderr, /filter/);
+  await app.wt("preview", "--undo");
+  app.write({ "a.txt": `${lines()}output\n` });
+  const { stderr } = await app.wt("finish", "work", "--yes");
+  assert.equal(box.read(`${/Copies are in (.*)/.exec(stderr)[1]}/a.txt`), `${lines()}output\n`);
+});
+
+sandboxTest("an undo writes merged files by the attributes that it brings back", async (box) => {
+  const { app, task } = await withTask(box);
+  await task.write({ ".gitattributes": "* text eol=crlf\n" }).wt("preview");
+  await app.write({ "a.txt": app.read("a.txt").replace("line 18", "mine") }).wt(
+    "preview",
+    "--undo",
+  );
+  assert.equal(app.read("a.txt"), lines({ 18: "mine" }));
+});

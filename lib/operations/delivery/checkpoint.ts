@@ -32,11 +32,11 @@ export function checkpointTask(
     const state = stateAfter(before, "checkpoint");
     const git = gitIn(ws, before);
     const head = await settledHead(ws, siteAt(ws, before.path));
-    const [{ tree, omissions }, settings] = await Promise.all([
+    const [{ tree, surprises }, settings] = await Promise.all([
       readSettledDelta(ws, before),
       readCommitSettings(git),
     ]);
-    warnOf(ws, omissions);
+    warnOf(ws, surprises);
     const reviewed = before.delivery === "working" ? undefined : readRecord(ws, before).review;
     const message = options.message ?? reviewed?.message ?? "Checkpoint";
     const commit = tree === head.tree

@@ -1,4 +1,4 @@
-import { inform } from "../../context.ts";
+import { inform, warn } from "../../context.ts";
 import { alterCheckout, withPrimary } from "../../delivery/alteration.ts";
 import { primarySite, settledHead, siteAt } from "../../delivery/checkout.ts";
 import { refuse } from "../../delivery/codes.ts";
@@ -6,7 +6,7 @@ import { publishedAs } from "../../delivery/concerns.ts";
 import { readSettledDelta } from "../../delivery/delta.ts";
 import { command, stateAfter } from "../../delivery/machine.ts";
 import { merge } from "../../delivery/merging.ts";
-import { deliveryRef, readRecord } from "../../delivery/records.ts";
+import { type Delivery, deliveryRef, readRecord } from "../../delivery/records.ts";
 import { rewriteTaskFiles } from "../../delivery/task_files.ts";
 import { failure, refusal, toWtError } from "../../errors.ts";
 import { attachHead } from "../../git/checkouts.ts";
@@ -57,10 +57,21 @@ export function beginNextIteration(ws: Workspace, target: Worktree): Promise<Nex
     }
     const moved = await withPrimary(ws, (ws) => moveOnto(ws, worktree, start, delivered))
       .catch((cause) => Promise.reject(retired ? afterRestore(worktree, cause) : cause));
+    await warnIfTakenBack(ws, worktree, start, deliveries);
     const provisioned = await provision(ws, moved.worktree);
     const iteration = deliveries.length + 1;
     return { ...provisioned, iteration, base: start.commit, carried: moved.carried };
   });
+}
+
+/** After a reset or a revert in the primary, the delivered work has just left its last checkout. */
+async function warnIfTakenBack(ws: Workspace, task: Worktree, start: Head, deliveries: Delivery[]) {
+  const { base, tree } = deliveries.at(-1)!.review;
+  const merged = await merge(ws, { base, ours: start.commit, theirs: tree });
+  if (!merged.clean || merged.tree === start.tree) return;
+  warn(ws.context, `${start.branch ?? "HEAD"} lacks work that was delivered, so the task does too`);
+  const ref = deliveryRef(task, `delivered-${deliveries.length}`);
+  inform(ws.context, `\`git cherry-pick -n ${ref}\` brings it back`);
 }
 
 /** A refusal promises that nothing changed, which no longer holds once the worktree is back. */

@@ -80,7 +80,7 @@ export function previewTask(
           },
         };
       });
-      warnOf(ws, content.omissions);
+      warnOf(ws, content.surprises);
       adviseInstall(ws, root, review.files);
       return result;
     }));

@@ -21,7 +21,7 @@ export interface Readied {
   name: string;
   state: DeliveryState;
   review: Review;
-  /** What the delta leaves out, or refers to and does not hold. */
+  /** Where the delta holds more or less than a person would expect. */
   concerns: Concern[];
   /** Whether a preview would succeed now, and what would stop it. */
   preflight: { ok: true } | ({ ok: false } & Condition);
@@ -51,7 +51,7 @@ export function markReady(
       worktree: { delivery: state },
       record: { ...readRecord(ws, worktree), review },
     });
-    const concerns = content.omissions;
+    const concerns = content.surprises;
     warnOf(ws, concerns);
     const verdict = blocker ? { ok: false as const, ...blocker } : { ok: true as const };
     return { name: worktree.name, state, review, concerns, preflight: verdict };

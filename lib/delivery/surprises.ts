@@ -11,11 +11,11 @@ import type { Workspace } from "../workspace.ts";
 import { type Concern, concernAbout } from "./concerns.ts";
 import type { TaskContent } from "./delta.ts";
 
-/** What a person would take for a part of the task, and its delta cannot carry. */
-export async function findOmissions(
+/** Where a task's delta holds more or less than a person would expect. */
+export async function findSurprises(
   ws: Workspace,
   worktree: Worktree,
-  { changes, nestedRepositories, localFiles }: TaskContent,
+  { changes, nestedRepositories, localFiles, hidden }: TaskContent,
 ): Promise<Concern[]> {
   const edited: string[] = [];
   const unpushed: string[] = [];
@@ -30,6 +30,7 @@ export async function findOmissions(
     }
   }
   return [
+    ...concernAbout(hidden, "hidden_edits", "Included, although an index bit hides the edits"),
     ...concernAbout(nestedRepositories, "left_out", "Left out, as repositories of their own"),
     ...concernAbout(localFiles, "left_out", "Left out, as local files that wt put there"),
     ...concernAbout(edited, "left_out", "Left out, as uncommitted work inside submodules"),
