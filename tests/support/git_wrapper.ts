@@ -8,7 +8,8 @@ export async function signalAtGitCall(box) {
     "git",
     `[ "$SIGNAL_AT" ] || exec '${git}' "$@"
 at=$SIGNAL_AT; unset SIGNAL_AT
-n=1; until mkdir "$CALLS/$n" 2>/dev/null; do [ -d "$CALLS" ] || exit 1; n=$((n + 1)); done
+set -C; n=1
+until true 2>/dev/null >"$CALLS/$n"; do [ -d "$CALLS" ] || exit 1; n=$((n + 1)); done
 [ "$at" = "before $n" ] && { kill -s "$SIGNAL" $PPID; exit 130; }
 [ "$at" = "after $n" ] || exec '${git}' "$@"
 '${git}' "$@"; code=$?; kill -s "$SIGNAL" $PPID; exit $code`,
