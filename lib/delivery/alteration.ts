@@ -8,6 +8,7 @@ import {
   unlockIndex,
   viewIndex,
 } from "../git/index_edits.ts";
+import { resolveCommits } from "../git/objects.ts";
 import { changeRefs, resolveCommit } from "../git/refs.ts";
 import {
   beginIntent,
@@ -136,7 +137,7 @@ async function settleMove({ git }: Workspace, intent: Intent<Journaled>): Promis
   const move = intent.data.alteration?.move;
   if (!move) return false;
   await setRefs(git.waitingForRefLocks(), { [permitRef(intent)]: null });
-  const [tip, commit] = await Promise.all([move.ref, move.to].map((at) => resolveCommit(git, at)));
+  const [tip, commit] = await resolveCommits(git, [move.ref, move.to]);
   return tip && commit ? await isAncestor(git, commit, tip) : false;
 }
 

@@ -3,7 +3,8 @@ import { isAncestor } from "../git/commits.ts";
 import { type Change, diffTrees, treeWithout } from "../git/entries.ts";
 import { type Head, sharedAncestors } from "../git/head.ts";
 import { wrapInCommit } from "../git/merge.ts";
-import { resolveCommit, shortOid } from "../git/refs.ts";
+import { resolveCommits } from "../git/objects.ts";
+import { shortOid } from "../git/refs.ts";
 import { type Snapshot, snapshotCheckout } from "../git/snapshot.ts";
 import { readLocalFiles } from "../store/local_files.ts";
 import { gitIn } from "../store/ownership.ts";
@@ -76,13 +77,11 @@ export async function readSettledDelta(ws: Workspace, worktree: Worktree): Promi
  * What it merged or was rebased onto from those is thus not its own work.
  */
 async function findBase(ws: Workspace, worktree: Worktree) {
-  const { baseOid, baseRef, name } = worktree;
-  const [head, ...lines] = await Promise.all([
-    resolveCommit(gitIn(ws, worktree), "HEAD"),
-    ...[baseOid, baseRef, ws.repository.primary && "HEAD"]
-      .map((revision) => revision ? resolveCommit(ws.git, revision) : undefined),
-  ]);
-  const others = lines.filter((oid) => oid !== undefined);
+  const { baseOid, baseRef, gitDirName, name } = worktree;
+  const lines = [baseOid, ...baseRef ? [baseRef] : [], ...ws.repository.primary ? ["HEAD"] : []];
+  const [head, ...tips] = await resolveCommits(ws.git, [`worktrees/${gitDirName}/HEAD`, ...lines]);
+  const others = tips.filter((oid) => oid !== undefined);
+  if (head && others.includes(head)) return { base: head, head };
   const [first, ...more] = head && others.length > 0
     ? await sharedAncestors(ws.git, head, others)
     : [];

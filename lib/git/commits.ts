@@ -20,19 +20,6 @@ export async function listCommits(
   });
 }
 
-export interface Divergence {
-  ahead: number;
-  behind: number;
-}
-
-/** How many commits `tip` has that `base` lacks, and the reverse. */
-export async function divergence(git: Git, tip: string, base: string): Promise<Divergence> {
-  if (tip === base) return { ahead: 0, behind: 0 };
-  const counts = await git.text(["rev-list", "--left-right", "--count", `${tip}...${base}`, "--"]);
-  const [ahead, behind] = counts.split("\t").map(Number) as [number, number];
-  return { ahead, behind };
-}
-
 export function isAncestor(git: Git, ancestor: string, descendant: string): Promise<boolean> {
   return git.succeeds(["merge-base", "--is-ancestor", ancestor, descendant]);
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { listFolder, lstat, readText } from "../system/files.ts";
 import { listPrivateGitDirs } from "./links.ts";
 import type { Git } from "./git.ts";
+import { existingCommits } from "./objects.ts";
 import { readRefs } from "./refs.ts";
 
 /** Git on a git directory alone, which works when its checkout is gone. */
@@ -37,17 +38,6 @@ function oidsInLogs(folder: string): string[] {
     const entries = readText(join(folder, name))?.matchAll(/^([0-9a-f]{40,}) ([0-9a-f]{40,}) /gm);
     return [...entries ?? []].flatMap((entry) => entry.slice(1));
   });
-}
-
-/** The commits that these revisions name. One that names none is passed over. */
-export function existingCommits(git: Git, revisions: string[]): Promise<string[]> {
-  return existingObjects(git, revisions.map((revision) => `${revision}^{commit}`));
-}
-
-export async function existingObjects(git: Git, revisions: string[]): Promise<string[]> {
-  const input = [...new Set(revisions)].map((revision) => `${revision}\n`).join("");
-  const answers = await git.lines(["cat-file", "--batch-check=%(objectname)"], { input });
-  return answers.filter((answer) => /^[0-9a-f]+$/.test(answer));
 }
 
 const OPERATION_FILES: [file: string, operation: string][] = [

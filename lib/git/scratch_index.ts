@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { lstat } from "../system/files.ts";
+import { exists, lstat } from "../system/files.ts";
 import { scratchFolder } from "../system/scratch_folder.ts";
 import type { Git } from "./git.ts";
+import { linkedGitDir } from "./links.ts";
 
 /** An index of wt's own, deleted when disposed. */
 export interface ScratchIndex extends Disposable {
@@ -32,6 +33,9 @@ export function scratchIndex(git: Git, source?: string): ScratchIndex {
   };
 }
 
-export function indexPath(git: Git): Promise<string> {
-  return git.text(["rev-parse", "--path-format=absolute", "--git-path", "index"]);
+export async function indexPath(git: Git): Promise<string> {
+  const { GIT_DIR, GIT_INDEX_FILE } = git.overrides.env ?? {};
+  const gitDir = !GIT_DIR && !GIT_INDEX_FILE && linkedGitDir(git.cwd);
+  if (gitDir && exists(gitDir)) return join(gitDir, "index");
+  return await git.text(["rev-parse", "--path-format=absolute", "--git-path", "index"]);
 }

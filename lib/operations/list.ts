@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { describeError } from "../errors.ts";
-import { divergence } from "../git/commits.ts";
+import { divergenceFrom } from "../git/divergence.ts";
 import { defaultBranch, readRefs, shortOid, shortRef } from "../git/refs.ts";
 import { readStatus } from "../git/status.ts";
 import { type Conversation, conversationsIn } from "../store/conversations.ts";
@@ -179,19 +179,17 @@ async function compareWithBases(ws: Workspace, rows: Row[]): Promise<void> {
   const baseRefOf = ({ located }: Row) => located.worktree ? located.worktree.baseRef : mainLine;
   const wanted = [...new Set(rows.flatMap((row) => baseRefOf(row) ?? []))];
   const refs = wanted.length > 0 ? await readRefs(ws.git, wanted) : undefined;
-  // Tasks that have no commits yet share their answer.
-  const answers = new Map<string, ReturnType<typeof divergence>>();
-  await mapConcurrently(rows, (row) =>
-    noteFailure(ws, row, async () => {
-      const { listed, located } = row;
-      const ref = refs?.get(baseRefOf(row) ?? "");
-      const tip = ref?.oid ?? located.worktree?.baseOid;
-      if (!tip || !listed.head) return;
-      const key = `${listed.head} ${tip}`;
-      if (!answers.has(key)) answers.set(key, divergence(ws.git, listed.head, tip));
-      const base = ref ? shortRef(ref.name) : shortOid(tip);
-      Object.assign(listed, { base, baseTip: tip }, await answers.get(key));
-    }));
+  const refOf = (row: Row) => refs?.get(baseRefOf(row) ?? "");
+  const tipOf = (row: Row) => refOf(row)?.oid ?? row.located.worktree?.baseOid;
+  const byTip = Map.groupBy(rows.filter((row) => row.listed.head && tipOf(row)), tipOf);
+  await mapConcurrently([...byTip], ([tip, rows]) => {
+    const divergenceOf = divergenceFrom(ws.git, tip!, rows.map(({ listed }) => listed.head!));
+    return mapConcurrently(rows, (row) =>
+      noteFailure(ws, row, async () => {
+        const base = shortRef(refOf(row)?.name ?? shortOid(tip!));
+        Object.assign(row.listed, { base, baseTip: tip }, await divergenceOf(row.listed.head!));
+      }));
+  });
 }
 
 /** One damaged checkout must not hide the others. */

@@ -1,4 +1,4 @@
-import { existingCommits } from "../git/private_history.ts";
+import { existingCommits } from "../git/objects.ts";
 import { type Retirement, savedFiles } from "../store/retirements.ts";
 import { getContent } from "../store/saved_contents.ts";
 import { exists } from "../system/files.ts";

@@ -128,8 +128,9 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** The folders above a relative path, outermost first: `a/b/c` gives `a` and `a/b`. */
 export function parentsOf(path: string): string[] {
-  const parts = path.split("/");
-  return parts.slice(1).map((_, index) => parts.slice(0, index + 1).join("/"));
+  const parents: string[] = [];
+  for (let end = -1; (end = path.indexOf("/", end + 1)) >= 0;) parents.push(path.slice(0, end));
+  return parents;
 }
 
 /** A relative folder, then each one above it, down to "" for the root. */

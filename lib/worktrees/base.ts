@@ -1,7 +1,8 @@
 import { step } from "../context.ts";
 import { failure } from "../errors.ts";
-import { type Divergence, divergence, listCommits } from "../git/commits.ts";
+import { listCommits } from "../git/commits.ts";
 import { remoteNames } from "../git/config.ts";
+import { type Divergence, divergenceFrom } from "../git/divergence.ts";
 import {
   currentBranch,
   fullRefName,
@@ -109,7 +110,9 @@ async function describe(ws: Workspace, { ref, oid }: Start): Promise<Base> {
     listCommits(ws.git, [oid], 1),
     twinRef && resolveCommit(ws.git, twinRef),
   ]);
-  const twin = twinOid ? { ref: twinRef!, ...await divergence(ws.git, twinOid, oid) } : null;
+  const twin = twinOid
+    ? { ref: twinRef!, ...await divergenceFrom(ws.git, oid, [twinOid])(twinOid) }
+    : null;
   return { ref, oid, committedAt: commit!.committedAt, twin, holdsFinishedWork: false };
 }
 

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { loadProject, type Project } from "../../config/settings.ts";
 import { step, warn } from "../../context.ts";
 import { toWtError } from "../../errors.ts";
@@ -30,6 +30,9 @@ import {
 import { catchUpStaged, stageCheckout, stagedGitDir } from "../../worktrees/staging.ts";
 import { dropSpare, rescueStrays } from "./drop.ts";
 import type { CachingRequest, PoolRequest } from "./requests.ts";
+
+/** In bytes: a few hundred files. */
+const LARGE_INDEX = 32 << 10;
 
 /** Brings a project's pool to its size, with every spare intact and at the base. */
 export const refillPool: Chore<PoolRequest> = (ws, pool) =>
@@ -115,7 +118,6 @@ function tryPreparing(
     const { intent, spare } = await beginCreation(ws, creation);
     const path = intent.data.staged;
     return await carryOut(ws, intent, resumeCreation, async () => {
-      const startedAt = Date.now();
       await (spare ? catchUpStaged : stageCheckout)(ws, path, commit);
       const writtenAt = Date.now();
       const site = siteOf(ws, path, project);
@@ -125,7 +127,7 @@ function tryPreparing(
         return false;
       });
       const outputs = readPrepared(site)?.outputs ?? [];
-      if (!installed || !keep || !await settle(ws, path, outputs, startedAt, writtenAt)) {
+      if (!installed || !keep || !await settle(ws, site, outputs, writtenAt)) {
         await resumeCreation(ws, intent);
         return false;
       }
@@ -144,13 +146,12 @@ function tryPreparing(
 /** Brings the index up to date, and says whether the checkout holds only git's files and outputs. */
 async function settle(
   ws: Workspace,
-  path: string,
+  { path, gitDir }: InstallSite,
   outputs: string[],
-  startedAt: number,
   writtenAt: number,
 ): Promise<boolean> {
   // Git rereads files from the second in which the index was written, on every status.
-  const large = writtenAt - startedAt > 200;
+  const large = Deno.statSync(join(gitDir, "index")).size > LARGE_INDEX;
   if (large) await sleep(Math.max(0, 1010 - writtenAt % 1000 - (Date.now() - writtenAt)));
   await refreshIndex(ws.git.at(path));
   return (await readStatus(ws.git.at(path), { ignored: true }))

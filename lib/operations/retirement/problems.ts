@@ -1,4 +1,4 @@
-import { existingObjects } from "../../git/private_history.ts";
+import { existingObjects } from "../../git/objects.ts";
 import { changeRefs, readRefs } from "../../git/refs.ts";
 import { listIntents } from "../../journal/intents.ts";
 import { anchorRef, ANCHORS, retirementPath } from "../../retirement/layout.ts";
