@@ -39,7 +39,9 @@ interface Listed {
  * `git` runs at the checkout's root. Its index is not changed.
  */
 export async function snapshotCheckout(git: Git, options: SnapshotOptions = {}): Promise<Snapshot> {
-  using index = scratchIndex(git, await indexPath(git));
+  // Nobody else reads this index, so git need not checksum it at each write.
+  const unsummed = git.with({ config: { "index.skipHash": "true" } });
+  using index = scratchIndex(unsummed, await indexPath(git));
   const changed =
     await (options.known ? listKnown(index.git, options.known) : scan(index.git, options));
 
