@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "npm:fast-check@5.0.1";
 import { signalAtGitCall } from "../support/git_wrapper.ts";
 import { LONG, sandboxTest, WT_BIN } from "../support/sandbox.ts";
-import { rehearse } from "./scenarios.ts";
+import { fingerprint, LIST_STATE, rehearse } from "./scenarios.ts";
 
 /** Kills and interrupts a scenario's command at its git calls, and at random moments. */
 export function testInterruptions(name) {
@@ -29,17 +29,29 @@ export function testInterruptions(name) {
     }
 
     const at = await signalAtGitCall(box);
-    const sweep = async (moment, signal, stride) => {
-      // The first three calls only find the repository.
-      for (let call = 4, hits = 0;; call += stride, hits++) {
-        const env = at(moment, call, signal);
-        const run = () => repo.wt(...command, { env, code: "any" });
-        const { code } = await attempt(`${signal} ${moment} git call ${call}`, run);
-        if (!box.has(`${env.CALLS}/${call}`)) return assert.ok(hits > 0 && code === 0);
+    const { calls, boundaries } = await findBoundaries(box, (look) => {
+      const env = { ...at("before", 0), LOOK: look };
+      return attempt("watched", () => repo.wt(...command, { env })).then(() => env.CALLS);
+    });
+    const sweep = async (moment, signal, numbers) => {
+      const codes = [];
+      for (const call of numbers) {
+        const run = () => repo.wt(...command, { env: at(moment, call, signal), code: "any" });
+        codes.push((await attempt(`${signal} ${moment} git call ${call}`, run)).code);
       }
+      assert.ok(codes.some((code) => code !== 0), `${signal} never hit`);
     };
-    await sweep("before", "KILL", 1);
-    await sweep("before", "INT", LONG ? 1 : 7);
-    if (LONG) await sweep("after", "KILL", 1);
+    await sweep("before", "KILL", LONG ? calls : boundaries);
+    await sweep("before", "INT", LONG ? calls : boundaries.filter((_, index) => index % 5 === 0));
+    if (LONG) await sweep("after", "KILL", calls);
   }, { pool: name.includes("spare") });
+}
+
+/** The numbers of a command's git calls, and of those before which it had changed something. */
+async function findBoundaries(box, watch) {
+  const notes = box.at(await watch(LIST_STATE));
+  // The first three calls only find the repository.
+  const calls = notes.list().map(Number).sort((a, b) => a - b).slice(3);
+  const states = calls.map((call) => fingerprint(notes.read(`${call}`)));
+  return { calls, boundaries: calls.filter((_, index) => states[index] !== states[index - 1]) };
 }

@@ -153,7 +153,7 @@ export async function rehearse(box, name) {
       try {
         assert.doesNotMatch(result.stderr, /^\s+at .*:\d+/m, "a stack trace");
         await settleIfBusy(repo);
-        const state = await fingerprint(box);
+        const state = fingerprint(await box.sh(LIST_STATE));
         if (seen.has(state)) return result;
         seen.add(state);
         await repo.wt("doctor");
@@ -173,11 +173,11 @@ async function settleIfBusy(repo) {
   if (repo.list(".git/wt-state/chores").length > 0) await repo.settle();
 }
 
-/** The names and sizes of all files, with random ids blanked. */
-async function fingerprint(box) {
-  const listing = await box.sh(
-    `find ${STATE} -name locks -prune -o -type f -exec wc -c {} + 2>/dev/null || true`,
-  );
+export const LIST_STATE =
+  `find ${STATE} -name locks -prune -o -type f -exec wc -c {} + 2>/dev/null || true`;
+
+/** The names and sizes that `LIST_STATE` printed, with random ids blanked. */
+export function fingerprint(listing) {
   return listing.split("\n").map((line) =>
     line.replace(/\d+ (.*objects)\/.*/, "$1").replace(/[0-9a-f]{12,}/g, "").trim()
   )

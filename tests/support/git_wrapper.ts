@@ -1,6 +1,7 @@
 /**
  * Puts a `git` on the sandbox's PATH that counts wt's calls. Returns a function that gives the
- * environment in which wt gets `signal` just before, or just after, its nth call.
+ * environment in which wt gets `signal` just before, or just after, its nth call. The output of a
+ * command in `LOOK` is noted at every call, in a file of that number under `CALLS`.
  */
 export async function signalAtGitCall(box) {
   const git = await box.sh("command -v git");
@@ -10,6 +11,7 @@ export async function signalAtGitCall(box) {
 at=$SIGNAL_AT; unset SIGNAL_AT
 set -C; n=1
 until true 2>/dev/null >"$CALLS/$n"; do [ -d "$CALLS" ] || exit 1; n=$((n + 1)); done
+[ -z "$LOOK" ] || (cd '${box.path}'; eval "$LOOK") >>"$CALLS/$n"
 [ "$at" = "before $n" ] && { kill -s "$SIGNAL" $PPID; exit 130; }
 [ "$at" = "after $n" ] || exec '${git}' "$@"
 '${git}' "$@"; code=$?; kill -s "$SIGNAL" $PPID; exit $code`,
