@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { inform } from "../context.ts";
 import { toWtError } from "../errors.ts";
 import { readStatus } from "../git/status.ts";
-import { isWithin } from "../system/files.ts";
+import { isWithin, lstat } from "../system/files.ts";
 import { shellQuote } from "../system/text.ts";
 import type { Workspace } from "../workspace.ts";
 import type { DetectedInstall } from "./detect_installs.ts";
 import { ignoreOutputs, type InstallSite, runInstall } from "./install.ts";
 import { isReusable, obtainPrepared } from "./reuse/ahead.ts";
 import { readCacheEntry } from "./reuse/cache.ts";
-import { installKey } from "./reuse/key.ts";
+import { inputsAmong, installKey, type ReusableInstall } from "./reuse/key.ts";
 import {
   notePrepared,
   type PreparedInstall,
@@ -37,8 +37,7 @@ export async function installDependencies(
   localFiles: readonly string[],
 ): Promise<{ uncached: boolean }> {
   const reusable = installs.find(isReusable);
-  const unchanged = reusable &&
-    (site.fresh || (await readStatus(ws.git.at(site.path))).length === 0);
+  const unchanged = reusable && (site.fresh || await hasInputsAsCommitted(ws, site, reusable));
   const key = unchanged ? await installKey(ws, site.path, reusable, localFiles) : undefined;
   const prepared = await obtainPrepared(ws, site, key);
   for (const install of installs) {
@@ -47,6 +46,13 @@ export async function installDependencies(
     await ignoreOutputs(ws, site.path, install);
   }
   return { uncached: key !== undefined && !readCacheEntry(ws.context, key) };
+}
+
+async function hasInputsAsCommitted(ws: Workspace, site: InstallSite, install: ReusableInstall) {
+  const changed = (await readStatus(ws.git.at(site.path))).map(({ path }) => path);
+  // An untracked folder or a changed submodule may hold an input.
+  const holdsFiles = (path: string) => lstat(join(site.path, path))?.isDirectory;
+  return !changed.some(holdsFiles) && inputsAmong(install, changed).length === 0;
 }
 
 /** Mends paths and runs the held scripts. If that fails, it leaves the way clear for an install. */

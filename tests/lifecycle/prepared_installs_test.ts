@@ -105,6 +105,25 @@ sandboxTest("without spares the cache serves copies that share nothing", async (
   assert.deepEqual(box.list("home/.cache/wt/dependencies"), []);
 });
 
+sandboxTest("a restore uses the cache, unless its changes touch an input", async (box) => {
+  const repo = await box.repo({
+    ".gitignore": "deps/\n",
+    "[deps].lock": "v1",
+    "worktree.toml": `install = { run = "mkdir deps; cat *.lock > deps/v", ` +
+      `inputs = ["[deps].lock"], outputs = ["deps"] }`,
+  });
+  await repo.wt("trust", "--yes");
+  await repo.wt("pool", "fill");
+  const task = await repo.newTask("task");
+  const restored = async (changes) => {
+    await task.write(changes).wt("discard", "--yes");
+    const { stderr } = await repo.wt("restore", "task");
+    return [/Reused a prepared/.test(stderr), task.read("deps/v")];
+  };
+  assert.deepEqual(await restored({ "README.md": "edited", "new.txt": "new" }), [true, "v1"]);
+  assert.deepEqual(await restored({ "[deps].lock": "v2" }), [false, "v2"]);
+});
+
 sandboxTest("a project's own install is reused only if trusted and movable", async (box) => {
   const repo = await box.repo({ ".gitignore": "deps/\nstray\n", "deps.lock": "v1" });
   const configure = (run) =>

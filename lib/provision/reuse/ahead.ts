@@ -12,7 +12,7 @@ import { selectIncludedFiles } from "../included_files.ts";
 import { type InstallSite, runInstall } from "../install.ts";
 import { Folder } from "../installers/installer.ts";
 import { copyFromCache, readCacheEntry, storeInCache } from "./cache.ts";
-import { installKey, localInputs, type ReusableInstall } from "./key.ts";
+import { inputsAmong, installKey, type ReusableInstall } from "./key.ts";
 import {
   hasProjectScripts,
   inspectPrepared,
@@ -69,7 +69,7 @@ async function planAhead(
   const install = plannedInstalls(site.path, project).find(isReusable);
   if (!install || untrustedCommands(ws, project, ["install"]).length > 0) return;
   const { paths } = await selectIncludedFiles(ws, project.folder);
-  return { install, local: localInputs(install, paths) };
+  return { install, local: inputsAmong(install, paths) };
 }
 
 /**

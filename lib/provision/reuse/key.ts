@@ -18,10 +18,11 @@ const USER_SETTINGS = [
   ...[".config/pnpm/rc", ".config/pnpm/config.yaml", "Library/Preferences/pnpm/rc"],
 ];
 
-/** The local files, such as an ignored `.npmrc`, that are among an install's inputs. */
-export function localInputs({ reuse }: ReusableInstall, localFiles: readonly string[]): string[] {
-  return localFiles.filter((path) =>
-    reuse.inputs.some((glob) => {
+/** Which of these files, such as an ignored `.npmrc`, are inputs of an install. */
+export function inputsAmong({ reuse }: ReusableInstall, paths: readonly string[]): string[] {
+  const globs = reuse.inputs.map((glob) => glob.replace(/\\(.)/g, "$1"));
+  return paths.filter((path) =>
+    globs.some((glob) => {
       if (glob.startsWith("**/*")) return path.endsWith(glob.slice(4));
       if (glob.startsWith("**/")) return basename(path) === glob.slice(3);
       return glob.endsWith("/**") ? path.startsWith(glob.slice(0, -2)) : path === glob;
@@ -30,7 +31,7 @@ export function localInputs({ reuse }: ReusableInstall, localFiles: readonly str
 }
 
 /**
- * A digest of all that determines an install's outputs, in a checkout whose tracked files are
+ * A digest of all that determines an install's outputs, in a checkout whose tracked inputs are
  * unchanged. `undefined` if that cannot be known.
  */
 export async function installKey(
@@ -44,7 +45,7 @@ export async function installKey(
   const { installer, folder, outputs, reuse } = install;
   const [tracked, local, programs] = await Promise.all([
     indexEntriesMatching(ws.git.at(checkout), reuse.inputs),
-    Promise.all(localInputs(install, localFiles).map((path) => describeFile(localRoot, path))),
+    Promise.all(inputsAmong(install, localFiles).map((path) => describeFile(localRoot, path))),
     Promise.all(reuse.programs.map((name) => identify(context, name, join(checkout, folder)))),
   ]);
   // A link's target and a large file's content are not in the digest.
