@@ -92,7 +92,11 @@ export async function beginCreation(
   while (true) {
     const spare = await request.nextSpare?.();
     if (!spare) return { intent: begin(newStagingPath(baseDir)) };
-    const intent = await withLock(ws, "repository", () => unsealSpare(spare) && begin(spare.path));
+    const intent = await withLock(
+      ws,
+      "repository",
+      () => unsealSpare(spare, () => begin(spare.path)),
+    );
     if (intent) return { intent, spare };
   }
 }

@@ -3,7 +3,6 @@ import { listPrivateGitDirs, registeredPath } from "../git/links.ts";
 import { differIn } from "../git/commits.ts";
 import { listIntents } from "../journal/intents.ts";
 import {
-  exists,
   listFolder,
   makePrivateFolder,
   readJsonIfIntact,
@@ -62,11 +61,23 @@ export function sealSpare(ws: Workspace, spare: Spare): void {
   writeJson(statePath(ws, "spares", `${newId()}.ready`), spare);
 }
 
-/** Takes a spare out of the pool. False if another process was first. Needs the repository lock. */
-export function unsealSpare({ seal }: SealedSpare): boolean {
-  if (!exists(seal)) return false;
-  removeFile(seal);
-  return true;
+/**
+ * Takes a spare out of the pool, and lets `account` put that on record. `undefined` if another
+ * process was first. Needs the repository lock.
+ */
+export function unsealSpare<T>(spare: SealedSpare, account: () => T): T | undefined {
+  // A crash in between leaves a broken spare, which is dropped, and no folder of unknown origin.
+  const broken = breakSeal(spare);
+  if (!broken) return;
+  const record = account();
+  removeFile(broken);
+  return record;
+}
+
+/** Returns the seal's new path, unless it is gone. */
+function breakSeal({ seal }: SealedSpare): string | undefined {
+  const broken = seal.replace(/ready$/, "broken");
+  return unlessMissing(() => (Deno.renameSync(seal, broken), broken));
 }
 
 export function spareGitDir(ws: Workspace, { gitDirName }: Spare): string {
@@ -101,8 +112,7 @@ export async function findSpare(ws: Workspace, wish: SpareWish): Promise<SealedS
     const fitting = Promise.resolve(wish.commit).then((commit) => canCatchUp(ws, spare, commit));
     const [intact, fits] = await Promise.all([isIntact(ws, spare), fitting]);
     if (intact && fits) return spare;
-    const brokenSeal = spare.seal.replace(/ready$/, "broken");
-    if (!intact) unlessMissing(() => Deno.renameSync(spare.seal, brokenSeal));
+    if (!intact) breakSeal(spare);
   }
 }
 

@@ -86,7 +86,14 @@ export class Folder {
     const text = (bytes) => new TextDecoder().decode(bytes);
     const done = child.output()
       .then(({ code, stdout, stderr }) => ({ code, stdout: text(stdout), stderr: text(stderr) }));
-    return { pid: child.pid, kill: (signal) => child.kill(signal), done };
+    const kill = (signal) => {
+      try {
+        child.kill(signal);
+      } catch (error) {
+        if (!/already terminated/.test(error.message)) throw error;
+      }
+    };
+    return { pid: child.pid, kill, done };
   }
 
   /** Runs a program and asserts its exit code: 0, or `options.code`, which may be "any". */
