@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace.ts";
 
 export const SETTINGS_FILE = "worktree.toml";
 export const INCLUDE_FILE = ".worktreeinclude";
-export const SETTINGS_SIZE_LIMIT = 64 * 1024;
+const SETTINGS_SIZE_LIMIT = 64 * 1024;
 
 export interface SettingsText {
   /** Where it came from, for messages. */

@@ -57,7 +57,7 @@ export interface Journaled {
   decided?: boolean;
 }
 
-export const ALTERATION = "delivery";
+const ALTERATION = "delivery";
 
 /**
  * Changes a checkout whole or not at all. `plan` runs under git's index lock, and is given the

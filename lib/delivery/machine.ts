@@ -18,7 +18,7 @@ const BACK_TO_WORK = { checkpoint: "working", continue: "working", discard: "dis
 const OUT_OF_PREVIEW = { undo: "working", finish: "delivered", detach: "detached" } as const;
 
 /** Every move that a task can make. From `working`, preview and finish pass through `ready`. */
-export const TRANSITIONS: Record<DeliveryState, Partial<Record<DeliveryEvent, DeliveryState>>> = {
+const TRANSITIONS: Record<DeliveryState, Partial<Record<DeliveryEvent, DeliveryState>>> = {
   working: { ...BACK_TO_WORK, ready: "ready" },
   ready: { ...BACK_TO_WORK, ready: "ready", preview: "previewing", finish: "delivered" },
   previewing: { ...BACK_TO_WORK, ...OUT_OF_PREVIEW },

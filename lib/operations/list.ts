@@ -115,7 +115,7 @@ async function describeCheckouts(
 }
 
 /** What is known of a checkout without looking into it. */
-export function outlineCheckout(ws: Workspace, located: Located): ListedCheckout {
+function outlineCheckout(ws: Workspace, located: Located): ListedCheckout {
   const { kind, name, path, branch, checkout, worktree } = located;
   const state = stateOf(ws, located);
   return {

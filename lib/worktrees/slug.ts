@@ -1,4 +1,4 @@
-export const SLUG_LIMIT = 60;
+const SLUG_LIMIT = 60;
 
 /** Latin letters that Unicode does not split into a letter and an accent. */
 const SPELLED_OUT: Record<string, string> = {

@@ -80,7 +80,7 @@ function breakSeal({ seal }: SealedSpare): string | undefined {
   return unlessMissing(() => (Deno.renameSync(seal, broken), broken));
 }
 
-export function spareGitDir(ws: Workspace, { gitDirName }: Spare): string {
+function spareGitDir(ws: Workspace, { gitDirName }: Spare): string {
   return join(ws.repository.commonDir, "worktrees", gitDirName);
 }
 

@@ -14,7 +14,7 @@ export function runLock({ id }: Pick<AgentRun, "id">): LockName {
   return `task:agent-${id}`;
 }
 
-export function isRunning(ws: Workspace, run: AgentRun): boolean {
+function isRunning(ws: Workspace, run: AgentRun): boolean {
   return run.exitCode === null && isHeldByAnother(ws, runLock(run));
 }
 
