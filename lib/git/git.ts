@@ -123,6 +123,9 @@ export function gitFailure(args: readonly string[], { code, stderr }: Captured):
   });
 }
 
+/** Git matches each pathspec against each file, so past this many a look at all files is quicker. */
+export const MOST_PATHSPECS = 200;
+
 /** Input for a `-z --stdin` command. */
 export function nulTerminated(items: readonly string[]): string {
   return items.map((item) => `${item}\0`).join("");

@@ -3,7 +3,7 @@ import { refusal } from "../errors.ts";
 import { sleep } from "../system/concurrency.ts";
 import { lstat, parentsOf, removeFile } from "../system/files.ts";
 import { type Change, type Entries, entriesBy, putEntries, updatePaths } from "./entries.ts";
-import type { Git } from "./git.ts";
+import { type Git, MOST_PATHSPECS, nulTerminated } from "./git.ts";
 import { scratchIndex } from "./scratch_index.ts";
 
 /** What an index holds for some paths. */
@@ -103,11 +103,26 @@ export async function editIndex(git: Git, gitDir: string, edits: IndexEdit[]): P
   await putEntries(copy.git, entriesBy(edits, "to"));
   await updatePaths(copy.git, ["--skip-worktree"], withBit("skipped"));
   await updatePaths(copy.git, ["--assume-unchanged"], withBit("assumed"));
-  // Without fresh file times, plumbing such as `git diff-index` would call these paths modified.
-  await copy.git.run(["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
+  await refreshEntries(
+    copy.git,
+    edits.flatMap(({ path, to, skipped }) => to && !skipped ? path : []),
+  );
   const { mtime } = Deno.statSync(copy.path);
   Deno.copyFileSync(copy.path, next);
   Deno.chmodSync(next, (lstat(index) ?? Deno.statSync(next)).mode!);
   Deno.utimeSync(next, mtime!, mtime!);
   Deno.renameSync(next, index);
+}
+
+/** Without fresh file times, plumbing such as `git diff-index` would call these paths modified. */
+async function refreshEntries(git: Git, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  if (paths.length <= MOST_PATHSPECS) {
+    const args = ["add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul"];
+    const input = nulTerminated(paths.map((path) => `:(literal)${path}`));
+    const serial = git.with({ config: { "core.preloadIndex": "false" } });
+    // Git refuses some paths, such as one outside a sparse checkout.
+    if ((await serial.run(args, { input, allow: "any" })).code === 0) return;
+  }
+  await git.run(["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
 }

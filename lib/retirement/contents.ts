@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { loadIncludeRules } from "../config/include.ts";
 import type { Project } from "../config/settings.ts";
 import { differingPaths } from "../git/branch_history.ts";
-import type { Git } from "../git/git.ts";
+import { type Git, MOST_PATHSPECS } from "../git/git.ts";
 import { snapshotCheckout } from "../git/snapshot.ts";
 import { leavingNoObjects } from "../git/tracked_files.ts";
 import { findFilteredFiles, findIgnoredModes } from "../git/unreported.ts";
@@ -190,8 +190,6 @@ function blockOnWork(
     ...blockOn(unsaved(repositories), "nested_repository", "Repositories lie inside it", moveAside),
   ];
 }
-
-const MOST_PATHSPECS = 200;
 
 /** The paths that differ from the delivered tree, with their folders. */
 async function findUndelivered(
