@@ -26,9 +26,8 @@ const GIT_ENVIRONMENT = {
   WT_INTERNAL: "1",
 };
 
-/** While any `git worktree add` runs, a git that lists the checkouts can die before it writes. */
-const HALF_MADE_CHECKOUT =
-  /^fatal: (bad object worktrees\/.*\/HEAD$|failed to read .*worktrees\/.*\/commondir)/m;
+/** While any checkout is added or removed, a git that lists them all can die before it writes. */
+const CHECKOUT_IN_FLUX = /^fatal: (bad object |failed to read .*\/|Invalid path '.*\/)worktrees\//m;
 const RETRY_PAUSES_MS = [20, 100, 500, 1500];
 
 /** Runs git in one folder. Only code in lib/git calls its methods; the rest passes it along. */
@@ -86,7 +85,7 @@ export class Git {
       });
     let result = await attempt();
     for (const pause of RETRY_PAUSES_MS) {
-      if (result.code === 0 || !HALF_MADE_CHECKOUT.test(result.stderr)) break;
+      if (result.code === 0 || !CHECKOUT_IN_FLUX.test(result.stderr)) break;
       await sleep(pause);
       result = await attempt();
     }
