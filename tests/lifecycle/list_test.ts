@@ -115,3 +115,20 @@ sandboxTest("wrong usage exits 2 and says what was meant", async (box) => {
   assert.match((await box.wt("-v")).stdout, /^wt \d+\.\d+\.\d+\n$/);
   assert.match((await box.wt("new", "--help")).stdout, /Examples\n/);
 });
+
+sandboxTest("list outlasts what git says of checkouts that come and go", async (box) => {
+  const repo = await box.repo();
+  box.write({
+    "faults/1": "fatal: failed to read .git/worktrees/x/commondir: Success\n",
+    "faults/2": `fatal: Invalid path '${repo.path}/.git/worktrees/x': No such file or directory\n`,
+  });
+  box.program(
+    "git",
+    `[ "$1" = worktree ] && for fault in '${box.path}'/faults/*; do
+       [ -f "$fault" ] && { cat "$fault" >&2; rm "$fault"; exit 128; }
+     done
+     exec '${await box.sh("command -v git")}' "$@"`,
+  );
+  assert.equal((await repo.wtJson("list")).length, 1);
+  assert.deepEqual(box.list("faults"), []);
+});
