@@ -1,4 +1,5 @@
-import { type Git, nulTerminated } from "./git.ts";
+import type { Captured } from "../system/process.ts";
+import { type Git, nulTerminated, type RunOptions } from "./git.ts";
 import { scratchIndex } from "./scratch_index.ts";
 
 // These work on a few paths at a time, so their cost does not grow with the repository.
@@ -62,6 +63,18 @@ export async function putEntries(git: Git, entries: Entries): Promise<void> {
 export async function updatePaths(git: Git, flags: string[], paths: string[]): Promise<void> {
   if (paths.length === 0) return;
   await git.run(["update-index", ...flags, "-z", "--stdin"], { input: nulTerminated(paths) });
+}
+
+/** Runs `git add` on exactly these paths, of which there must be some. */
+export function addPaths(
+  git: Git,
+  flags: string[],
+  paths: string[],
+  { allow }: Pick<RunOptions, "allow"> = {},
+): Promise<Captured> {
+  const input = nulTerminated(paths.map((path) => `:(literal)${path}`));
+  const fromInput = ["--pathspec-from-file=-", "--pathspec-file-nul"];
+  return git.run(["add", ...flags, ...fromInput], { input, allow });
 }
 
 /** An index that holds these entries and no others. */

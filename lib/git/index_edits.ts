@@ -2,8 +2,15 @@ import { join } from "node:path";
 import { refusal } from "../errors.ts";
 import { sleep } from "../system/concurrency.ts";
 import { lstat, parentsOf, removeFile } from "../system/files.ts";
-import { type Change, type Entries, entriesBy, putEntries, updatePaths } from "./entries.ts";
-import { type Git, MOST_PATHSPECS, nulTerminated } from "./git.ts";
+import {
+  addPaths,
+  type Change,
+  type Entries,
+  entriesBy,
+  putEntries,
+  updatePaths,
+} from "./entries.ts";
+import { type Git, MOST_PATHSPECS } from "./git.ts";
 import { scratchIndex } from "./scratch_index.ts";
 
 /** What an index holds for some paths. */
@@ -118,11 +125,9 @@ export async function editIndex(git: Git, gitDir: string, edits: IndexEdit[]): P
 async function refreshEntries(git: Git, paths: string[]): Promise<void> {
   if (paths.length === 0) return;
   if (paths.length <= MOST_PATHSPECS) {
-    const args = ["add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul"];
-    const input = nulTerminated(paths.map((path) => `:(literal)${path}`));
     const serial = git.with({ config: { "core.preloadIndex": "false" } });
     // Git refuses some paths, such as one outside a sparse checkout.
-    if ((await serial.run(args, { input, allow: "any" })).code === 0) return;
+    if ((await addPaths(serial, ["--refresh"], paths, { allow: "any" })).code === 0) return;
   }
   await git.run(["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
 }

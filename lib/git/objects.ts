@@ -1,5 +1,7 @@
 import type { Git } from "./git.ts";
 
+const asCommit = (revision: string): string => `${revision}^{commit}`;
+
 /** The oid that each revision names, if any, from one git process. */
 async function resolveObjects(git: Git, revisions: string[]): Promise<(string | undefined)[]> {
   const input = revisions.map((revision) => `${revision}\n`).join("");
@@ -9,12 +11,12 @@ async function resolveObjects(git: Git, revisions: string[]): Promise<(string | 
 
 /** The commit that each revision names, if any. */
 export function resolveCommits(git: Git, revisions: string[]): Promise<(string | undefined)[]> {
-  return resolveObjects(git, revisions.map((revision) => `${revision}^{commit}`));
+  return resolveObjects(git, revisions.map(asCommit));
 }
 
 /** The commits that these revisions name. One that names none is passed over. */
-export async function existingCommits(git: Git, revisions: string[]): Promise<string[]> {
-  return (await resolveCommits(git, [...new Set(revisions)])).filter((oid) => oid !== undefined);
+export function existingCommits(git: Git, revisions: string[]): Promise<string[]> {
+  return existingObjects(git, revisions.map(asCommit));
 }
 
 export async function existingObjects(git: Git, revisions: string[]): Promise<string[]> {

@@ -1,7 +1,8 @@
 import type { Change } from "../store/retirements.ts";
 import { exists } from "../system/files.ts";
 import { refreshIndex } from "./checkouts.ts";
-import { type Git, nulTerminated } from "./git.ts";
+import { addPaths, updatePaths } from "./entries.ts";
+import type { Git } from "./git.ts";
 import { wrapInCommit } from "./merge.ts";
 import { indexPath, scratchIndex } from "./scratch_index.ts";
 import { type ScratchObjects, scratchObjects } from "./scratch_objects.ts";
@@ -96,8 +97,8 @@ export async function commitIndex(
   stage: string[] = [],
 ): Promise<string> {
   using index = scratchIndex(git, await indexPath(git));
-  await updateEntries(index.git, "--force-remove", omit);
-  await updateEntries(index.git, "--add", stage);
+  await updatePaths(index.git, ["--force-remove"], omit);
+  await updatePaths(index.git, ["--add"], stage);
   return await wrapInCommit(git, await index.git.text(["write-tree"]), [head]);
 }
 
@@ -111,7 +112,7 @@ export async function stageCommit(git: Git, commit: string): Promise<void> {
 export async function markChanges(git: Git, changes: readonly Change[]): Promise<void> {
   for (const bit of ["assume-unchanged", "skip-worktree"]) {
     const paths = changes.filter(({ hiddenBy }) => hiddenBy === bit).map(({ path }) => path);
-    await updateEntries(git, `--${bit}`, paths);
+    await updatePaths(git, [`--${bit}`], paths);
   }
   const intended = changes.filter(({ code }) => code === " A").map(({ path }) => path);
   await addFiles(git, intended, ["--intent-to-add"]);
@@ -119,19 +120,11 @@ export async function markChanges(git: Git, changes: readonly Change[]): Promise
 
 /** Stages files, also ignored ones. */
 export async function addFiles(git: Git, paths: string[], flags: string[] = []): Promise<void> {
-  if (paths.length === 0) return;
-  const input = nulTerminated(paths.map((path) => `:(literal)${path}`));
-  const fromInput = ["--pathspec-from-file=-", "--pathspec-file-nul"];
-  await git.run(["add", ...flags, "--force", "--sparse", ...fromInput], { input });
+  if (paths.length > 0) await addPaths(git, [...flags, "--force", "--sparse"], paths);
 }
 
 /** Makes the files follow the checkout's own sparse settings, where it has any. */
 export async function reapplySparseCheckout(git: Git): Promise<void> {
   const sparse = await git.text(["config", "--type=bool", "core.sparseCheckout"], { allow: [1] });
   if (sparse) await git.run(["sparse-checkout", sparse === "true" ? "reapply" : "disable"]);
-}
-
-async function updateEntries(git: Git, flag: string, paths: string[]): Promise<void> {
-  if (paths.length === 0) return;
-  await git.run(["update-index", flag, "-z", "--stdin"], { input: nulTerminated(paths) });
 }
